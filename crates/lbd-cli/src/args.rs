@@ -1,0 +1,246 @@
+//! The commands and their options.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use lbd::corpus::formats::input::Encoding;
+use lbd::corpus::formats::{DateOrder, ExportFormat, ReadOptions};
+use lbd::{ConnectParams, DiscoverParams, Kind};
+
+/// Find what the scientific literature implies but no paper says.
+#[derive(Parser)]
+#[command(name = "lbd", version, after_help = "New here? Run `lbd demo`.")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten, next_help_heading = "Global options")]
+    pub global: Global,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Global {
+    /// The folder of the corpus
+    #[arg(long, global = true, env = "LBD_CORPUS", default_value = "corpus.lbd", value_name = "DIR")]
+    pub corpus: PathBuf,
+    #[arg(skip)]
+    pub corpus_is_typed: bool,
+    /// Use only the papers up to and including this year
+    #[arg(long, global = true, value_name = "YEAR")]
+    pub until: Option<i32>,
+    /// Use only the papers that were added with this tag
+    #[arg(long, global = true, value_name = "TAG")]
+    pub within: Option<String>,
+    /// Let retracted papers count as evidence
+    #[arg(long, global = true)]
+    pub include_retracted: bool,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print the result of search, discover or connect as CSV
+    #[arg(long, global = true)]
+    pub csv: bool,
+    /// The seed of any random step (search, discover and connect have none)
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// Show no progress
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Try lbd on a small built-in sample, in a corpus of its own
+    Demo,
+    /// Add papers from files, folders and archives
+    #[command(after_help = "Example: lbd add pubmed.xml.gz exports/ --tag migraine")]
+    Add(Add),
+    /// Manage vocabularies, which supply synonyms, types and narrower terms
+    #[command(subcommand)]
+    Vocabulary(Vocabulary),
+    /// Count what the corpus holds
+    Info,
+    /// Print a paper
+    #[command(after_help = "Example: lbd show 91820")]
+    Show {
+        /// Any of its ids
+        id: String,
+    },
+    /// Remove papers
+    #[command(after_help = "Example: lbd remove 91820 10.5555/example")]
+    Remove {
+        /// Any id of each
+        #[arg(required = true)]
+        ids: Vec<String>,
+    },
+    /// Write out the papers
+    #[command(after_help = "Example: lbd export --format csv > papers.csv")]
+    Export {
+        #[arg(long, value_enum, default_value = "jsonl")]
+        format: Format,
+    },
+    /// Find papers by their words
+    #[command(after_help = "Example: lbd search '\"fish oil\" AND (platelet OR viscosity) NOT rats'")]
+    Search(Search),
+    /// What might A be linked to?
+    #[command(after_help = "Example: lbd discover \"raynaud disease\" --type drug --until 1985")]
+    Discover(Discover),
+    /// Why might A and C be linked?
+    #[command(after_help = "Example: lbd connect \"raynaud disease\" '\"fish oil\" OR eicosapentaenoic'")]
+    Connect(Connect),
+}
+
+#[derive(clap::Args)]
+pub struct Add {
+    /// Files, folders and archives, or - for standard input
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Label these papers, for use with --within
+    #[arg(long)]
+    pub tag: Vec<String>,
+    /// The encoding of files that are not UTF-8 and have no byte-order mark, such as windows-1252
+    #[arg(long)]
+    pub encoding: Option<Encoding>,
+    /// Which end of a date such as 03-04-05 is the year
+    #[arg(long, value_enum)]
+    pub dates: Option<Dates>,
+}
+
+impl Add {
+    pub fn read_options(&self) -> ReadOptions {
+        let date_order = self.dates.map(|dates| match dates {
+            Dates::YearFirst => DateOrder::YearFirst,
+            Dates::YearLast => DateOrder::YearLast,
+        });
+        ReadOptions { encoding: self.encoding, date_order }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Dates {
+    YearFirst,
+    YearLast,
+}
+
+#[derive(Subcommand)]
+pub enum Vocabulary {
+    /// Load MeSH XML, OBO, UMLS tables, or a table of names and synonyms
+    #[command(after_help = "Example: lbd vocabulary add MRCONSO.RRF MRSTY.RRF MRREL.RRF")]
+    Add {
+        /// The files of one vocabulary, or their folder
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// What to call it; it replaces any of that name [default: the first file's name]
+        #[arg(long)]
+        name: Option<String>,
+        /// The encoding of files that are not UTF-8 and have no byte-order mark
+        #[arg(long)]
+        encoding: Option<Encoding>,
+    },
+    /// Drop a vocabulary
+    Remove {
+        /// Its name, as `lbd info` lists it
+        name: String,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Jsonl,
+    Csv,
+}
+
+impl From<Format> for ExportFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Jsonl => Self::JsonLines,
+            Format::Csv => Self::Csv,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Search {
+    /// A sentence, or words with "phrases", AND, OR, NOT and brackets
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    /// How papers are matched
+    #[arg(long, value_enum, default_value = "keyword")]
+    pub mode: Mode,
+    /// How many papers to show
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub top: usize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Mode {
+    /// BM25 over stemmed words
+    Keyword,
+}
+
+#[derive(clap::Args)]
+pub struct Discover {
+    /// A concept, a phrase or a Boolean query
+    pub a: String,
+    /// Only candidates of this type: drug, gene, disease, chemical, process, anatomy, organism or procedure
+    #[arg(long = "type", value_name = "TYPE")]
+    pub kind: Option<Kind>,
+    /// Only the candidates in this file, one to a line
+    #[arg(long, value_name = "FILE")]
+    pub among: Option<PathBuf>,
+    /// The most papers that may already hold both [default: up to 2, by how common both are]
+    #[arg(long, value_name = "N")]
+    pub max_direct: Option<u32>,
+    /// How many candidates to show
+    #[arg(long, default_value_t = DiscoverParams::default().top, value_name = "N")]
+    pub top: usize,
+}
+
+#[derive(clap::Args)]
+pub struct Connect {
+    /// A concept, a phrase or a Boolean query
+    pub a: String,
+    /// Another
+    pub c: String,
+    /// How many bridges to show
+    #[arg(long, default_value_t = ConnectParams::default().top, value_name = "N")]
+    pub top: usize,
+    /// How many sentences to show on each side of a bridge
+    #[arg(long, default_value_t = ConnectParams::default().sentences, value_name = "N")]
+    pub sentences: usize,
+}
+
+impl Args {
+    /// Parses the process's arguments, or exits with status 2.
+    pub fn from_command_line() -> Self {
+        let matches = Self::command().get_matches();
+        let mut args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        args.global.corpus_is_typed = matches.value_source("corpus") == Some(ValueSource::CommandLine);
+        if let Some(conflict) = args.conflict() {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        args
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let Global { json, csv, until, within, .. } = &self.global;
+        let is_list = matches!(
+            self.command,
+            Command::Search(_) | Command::Discover(_) | Command::Connect(_) | Command::Export { .. }
+        );
+        let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
+        match () {
+            () if *json && *csv => Some("choose one of --json and --csv"),
+            () if *csv && !is_list => Some("--csv goes with search, discover, connect and export"),
+            () if changes_papers && (until.is_some() || within.is_some()) => {
+                Some("--until and --within limit questions; they do not limit add or remove")
+            }
+            () => None,
+        }
+    }
+}

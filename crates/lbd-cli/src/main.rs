@@ -1,0 +1,46 @@
+//! The `lbd` command line: parse, call, print.
+
+mod args;
+mod bar;
+mod commands;
+mod page;
+mod render;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::args::Args;
+
+fn main() -> ExitCode {
+    match commands::run(Args::from_command_line()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ =
+                writeln!(io::stderr(), "error: {}{}", page::printable(&format!("{error:#}")), hint(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The cure for an error, where it is a command that the libraries know nothing of.
+fn hint(error: &anyhow::Error) -> &'static str {
+    let corpus_error = match error.downcast_ref() {
+        Some(lbd::Error::Corpus(error)) => Some(error),
+        _ => error.downcast_ref(),
+    };
+    match corpus_error {
+        Some(lbd::corpus::Error::NoCorpus { .. }) => {
+            "\nName one with --corpus, make one with `lbd add FILE`, or try `lbd demo`."
+        }
+        Some(lbd::corpus::Error::Unreadable { .. }) => "\nThe corpus is unchanged.",
+        _ => "",
+    }
+}

@@ -1,0 +1,216 @@
+//! The answers of `discover` and `connect`.
+
+use lbd::{Bridge, Candidate, Connection, Discovery, Evidence, Matched, Side, Subject};
+
+use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use crate::page::{Page, bold, count, dim, number, printable, warning};
+
+const FORMS_SHOWN: usize = 8;
+const VARIANTS_SHOWN: usize = 3;
+/// `discover` quotes the best bridge of this many candidates.
+const CANDIDATES_QUOTED: usize = 5;
+
+fn render_subject(letter: &str, subject: &Subject, page: &mut Page) {
+    page.hanging(
+        &format!("{letter}  "),
+        &format!("{} is in {}", bold(&subject.name), count(subject.papers, "paper")),
+    );
+    for (label, matches) in
+        [("written as", &subject.forms), ("indexed as", &subject.headings), ("including ", &subject.narrower)]
+    {
+        let shown = matches
+            .iter()
+            .take(FORMS_SHOWN)
+            .map(|Matched { text, papers, .. }| format!("{text} ({})", number(papers)));
+        let more = (matches.len() > FORMS_SHOWN).then(|| format!("and {} more", matches.len() - FORMS_SHOWN));
+        if !matches.is_empty() {
+            page.hanging(
+                &dim(&format!("   {label} ")),
+                &printable(&shown.chain(more).collect::<Vec<_>>().join("; ")),
+            );
+        }
+    }
+}
+
+fn render_evidence(evidence: &Evidence, page: &mut Page) {
+    let lead = match evidence.side {
+        Side::A => "     A–B  ",
+        Side::C => "     B–C  ",
+        Side::Direct => "     A–C  ",
+    };
+    let mut parts =
+        vec![marked(&evidence.quote), dim(&format!("[{}]", citation(&evidence.id, evidence.year)))];
+    parts.extend(evidence.negated.then(|| warning("(negated)")));
+    parts.extend((!evidence.together).then(|| dim("(same paper, not same sentence)")));
+    parts.extend(
+        evidence
+            .qualifiers
+            .iter()
+            .map(|found| dim(&format!("({}: {})", found.heading, found.qualifiers.join(", ")))),
+    );
+    page.hanging(&dim(lead), &parts.join(" "));
+}
+
+fn with_variants(name: &str, variants: &[String]) -> String {
+    let shown = &variants[..variants.len().min(VARIANTS_SHOWN)];
+    bold(name)
+        + &if shown.is_empty() { String::new() } else { printable(&format!(" (also {})", shown.join("; "))) }
+}
+
+fn is_weak(bridge: &Bridge) -> bool {
+    bridge.with_a.min(bridge.with_c) == 1
+}
+
+impl Render for Connection {
+    fn render(&self, page: &mut Page) {
+        render_subject("A", &self.a, page);
+        render_subject("C", &self.c, page);
+        page.blank();
+        let among = extent(&self.corpus);
+        if self.direct == 0 {
+            page.paragraph(&format!("None of the {among} holds both, so the link is new in this corpus."));
+        } else {
+            page.paragraph(&format!(
+                "They already co-occur, in {} of the {among}. The bridges rest on the other papers.",
+                number(self.direct)
+            ));
+            self.direct_evidence.iter().for_each(|evidence| render_evidence(evidence, page));
+        }
+        render_cautions(&self.cautions(), page);
+        if !self.bridges.is_empty() {
+            page.blank();
+            page.paragraph(&format!(
+                "Bridges (B), which together score {:.2}. Each is an association, and not a cause.",
+                self.score
+            ));
+        }
+        for (bridge, rank) in self.bridges.iter().zip(1..) {
+            let q_value = bridge
+                .q_value
+                .map(|q| if q < 0.001 { ", q < 0.001".to_owned() } else { format!(", q = {q:.3}") });
+            let counts =
+                format!("{} with A, {} with C", count(bridge.with_a, "paper"), number(bridge.with_c));
+            let facts = dim(&format!("score {:.3}, {counts}{}", bridge.score, q_value.unwrap_or_default()));
+            page.blank();
+            page.hanging(
+                &format!("{rank:>3}. "),
+                &format!("{}  {facts}", with_variants(&bridge.concept, &bridge.variants)),
+            );
+            bridge.evidence.iter().for_each(|evidence| render_evidence(evidence, page));
+        }
+    }
+}
+
+impl Tabulate for Connection {
+    const COLUMNS: &[&str] = &[
+        "concept",
+        "score",
+        "with_a",
+        "with_c",
+        "q_value",
+        "a_paper",
+        "a_sentence",
+        "a_negated",
+        "c_paper",
+        "c_sentence",
+        "c_negated",
+    ];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |bridge: &Bridge| {
+            let best = |side| {
+                let evidence = bridge.evidence.iter().find(|evidence| evidence.side == side);
+                evidence
+                    .map(|best| [best.id.clone(), best.quote.sentence.clone(), best.negated.to_string()])
+                    .unwrap_or_default()
+            };
+            let q_value = bridge.q_value.map(|q| format!("{q:.3e}")).unwrap_or_default();
+            let facts = [
+                bridge.concept.clone(),
+                bridge.score.to_string(),
+                bridge.with_a.to_string(),
+                bridge.with_c.to_string(),
+                q_value,
+            ];
+            facts.into_iter().chain(best(Side::A)).chain(best(Side::C)).collect()
+        };
+        self.bridges.iter().map(row).collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        cautions(&self.notes, &self.corpus)
+    }
+}
+
+impl Render for Discovery {
+    fn render(&self, page: &mut Page) {
+        render_subject("A", &self.a, page);
+        page.blank();
+        render_cautions(&self.cautions(), page);
+        if self.candidates.is_empty() {
+            return page.paragraph(&format!("No candidates among {}.", extent(&self.corpus)));
+        }
+        page.paragraph(&format!(
+            "Concepts (C) that the {} never, or barely, mention with A: new in this corpus, and perhaps not elsewhere. \
+             After each bridge (B) come its papers with A and with C.",
+            extent(&self.corpus)
+        ));
+        for (candidate, rank) in self.candidates.iter().zip(1..) {
+            let kind = candidate.types.first().map(|kind| format!("{kind}, ")).unwrap_or_default();
+            let direct = if candidate.direct == 0 { "none".to_owned() } else { number(candidate.direct) };
+            let facts = dim(&format!(
+                "{kind}score {:.2}, {}, {direct} with A",
+                candidate.score,
+                count(candidate.papers, "paper")
+            ));
+            let weak = if candidate.bridges.iter().all(is_weak) {
+                warning(" (weak evidence)")
+            } else {
+                String::new()
+            };
+            let bridges: Vec<String> = candidate
+                .bridges
+                .iter()
+                .map(|bridge| format!("{} ({}, {})", bridge.concept, bridge.with_a, bridge.with_c))
+                .collect();
+            page.blank();
+            page.hanging(
+                &format!("{rank:>3}. "),
+                &format!("{}  {facts}{weak}", with_variants(&candidate.concept, &candidate.variants)),
+            );
+            page.hanging(&dim("     via  "), &printable(&bridges.join("; ")));
+            let quoted = candidate.bridges.first().filter(|_| rank <= CANDIDATES_QUOTED);
+            quoted
+                .into_iter()
+                .flat_map(|bridge| &bridge.evidence)
+                .for_each(|evidence| render_evidence(evidence, page));
+        }
+        page.blank();
+        page.paragraph(&dim("`lbd connect A C` shows all the evidence for a link."));
+    }
+}
+
+impl Tabulate for Discovery {
+    const COLUMNS: &[&str] = &["concept", "score", "direct", "papers", "types", "variants", "bridges"];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |Candidate { concept, variants, types, score, papers, direct, bridges, .. }: &Candidate| {
+            let types = types.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("; ");
+            let bridges = bridges.iter().map(|bridge| bridge.concept.as_str()).collect::<Vec<_>>().join("; ");
+            vec![
+                concept.clone(),
+                score.to_string(),
+                direct.to_string(),
+                papers.to_string(),
+                types,
+                variants.join("; "),
+                bridges,
+            ]
+        };
+        self.candidates.iter().map(row).collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        cautions(&self.notes, &self.corpus)
+    }
+}

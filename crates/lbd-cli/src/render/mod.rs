@@ -1,0 +1,69 @@
+//! Results as people read them, and as tables.
+
+mod links;
+mod papers;
+mod search;
+
+use lbd::corpus::Hidden;
+use lbd::{Extent, Note, Quote};
+
+pub use self::papers::{Loaded, Removed};
+use crate::page::{Page, bold, count, number, printable, warning};
+
+pub trait Render {
+    fn render(&self, page: &mut Page);
+}
+
+pub trait Tabulate {
+    const COLUMNS: &[&str];
+
+    fn rows(&self) -> Vec<Vec<String>>;
+
+    /// What a table has no place for.
+    fn cautions(&self) -> Vec<String>;
+}
+
+/// "Hidden: 12 later papers, 3 with no year."
+pub fn hidden_papers(Hidden { later, undated, untagged }: &Hidden) -> Option<String> {
+    let causes = [(later, "published later"), (undated, "with no year"), (untagged, "without the tag")];
+    let causes: Vec<String> = causes
+        .iter()
+        .filter(|(papers, _)| **papers > 0)
+        .map(|(papers, cause)| format!("{} {cause}", number(papers)))
+        .collect();
+    (!causes.is_empty()).then(|| format!("Papers hidden: {}.", causes.join(", ")))
+}
+
+fn cautions(notes: &[Note], corpus: &Extent) -> Vec<String> {
+    hidden_papers(&corpus.hidden).into_iter().chain(notes.iter().map(Note::to_string)).collect()
+}
+
+fn render_cautions(cautions: &[String], page: &mut Page) {
+    cautions.iter().for_each(|caution| page.hanging(&warning("Note: "), &printable(caution)));
+}
+
+/// "13,583 papers up to 1999".
+fn extent(corpus: &Extent) -> String {
+    count(corpus.papers, "paper") + &corpus.until.map(|year| format!(" up to {year}")).unwrap_or_default()
+}
+
+/// "91820, 1979".
+fn citation(id: &str, year: Option<i32>) -> String {
+    year.map_or_else(|| id.to_owned(), |year| format!("{id}, {year}"))
+}
+
+/// The sentence with its marks in bold. A very long one is shown around its first mark.
+fn marked(Quote { sentence, marks, .. }: &Quote) -> String {
+    const MAX_BYTES: usize = 600;
+    let lead = marks
+        .first()
+        .filter(|_| sentence.len() > MAX_BYTES)
+        .map_or(0, |[start, _]| start.saturating_sub(MAX_BYTES / 4));
+    let (from, to) = (sentence.floor_char_boundary(lead), sentence.floor_char_boundary(lead + MAX_BYTES));
+    let (mut text, mut position) = (String::from(if from > 0 { "…" } else { "" }), from);
+    for &[start, end] in marks.iter().filter(|[_, end]| *end <= to) {
+        text.extend([printable(&sentence[position..start]), bold(&sentence[start..end])]);
+        position = end;
+    }
+    text + &printable(&sentence[position..to]) + if to < sentence.len() { "…" } else { "" }
+}

@@ -1,0 +1,37 @@
+//! The hits of `search`.
+
+use lbd::{Hit, Search};
+
+use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use crate::page::{Page, bold, dim, number, warning};
+
+impl Render for Search {
+    fn render(&self, page: &mut Page) {
+        page.paragraph(&format!("Matches: {} of {}.", number(self.total), extent(&self.corpus)));
+        render_cautions(&self.cautions(), page);
+        for (hit, rank) in self.hits.iter().zip(1..) {
+            let retracted = if hit.retracted { warning("RETRACTED ") } else { String::new() };
+            let source = dim(&format!("[{}] score {:.1}", citation(&hit.id, hit.year), hit.score));
+            page.blank();
+            page.hanging(&format!("{rank:>3}. "), &format!("{retracted}{} {source}", bold(&hit.title)));
+            hit.snippet.iter().for_each(|snippet| page.hanging("     ", &marked(snippet)));
+        }
+    }
+}
+
+impl Tabulate for Search {
+    const COLUMNS: &[&str] = &["id", "title", "year", "score", "retracted", "snippet"];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |Hit { id, title, year, score, retracted, snippet, .. }: &Hit| {
+            let year = year.map(|year| year.to_string()).unwrap_or_default();
+            let snippet = snippet.as_ref().map(|snippet| snippet.sentence.clone()).unwrap_or_default();
+            vec![id.clone(), title.clone(), year, score.to_string(), retracted.to_string(), snippet]
+        };
+        self.hits.iter().map(row).collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        cautions(&self.notes, &self.corpus)
+    }
+}

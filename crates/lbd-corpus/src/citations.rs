@@ -1,0 +1,122 @@
+//! Resolving references to the papers that they name.
+
+use std::borrow::Borrow;
+
+use foldhash::HashMap;
+use lbd_core::Ragged;
+use rayon::prelude::*;
+
+use crate::text::fold;
+use crate::{Paper, Scheme};
+
+/// A shorter title may belong to many works.
+const DISTINCTIVE_TITLE_BYTES: usize = 24;
+/// A file's row numbers stay below this many digits; longer own ids are PMIDs under another name.
+const ROW_NUMBER_DIGITS: usize = 6;
+
+/// For each paper, the positions in `papers` of those that it cites, ascending and without itself.
+///
+/// A reference resolves by any of its names: an id in any scheme, a file's own id, or a title that
+/// only one paper has. Only the ids, title and references of each paper are read.
+pub fn resolve_citations(papers: &[impl Borrow<Paper> + Sync]) -> Ragged<u32> {
+    let names = Names::of(papers);
+    let cited_by = |(citing, paper): (usize, &Paper)| {
+        let cites_pmids = !paper.pmid.is_empty() && paper.id == paper.pmid;
+        let resolve =
+            |reference| paper.reference_names(reference).find_map(|name| names.find(name, cites_pmids));
+        let mut cited: Vec<u32> =
+            paper.references.iter().filter_map(|reference| resolve(reference)).collect();
+        cited.retain(|&cited| cited as usize != citing);
+        cited.sort_unstable();
+        cited.dedup();
+        cited
+    };
+    let rows: Vec<Vec<u32>> = papers.par_iter().map(Borrow::borrow).enumerate().map(cited_by).collect();
+    rows.into_iter().collect()
+}
+
+/// Papers by each kind of name. A name that several papers share maps to `None`.
+#[derive(Default)]
+struct Names<'a> {
+    ids: HashMap<&'a str, u32>,
+    aliases: HashMap<&'a str, Option<u32>>,
+    public: HashMap<String, Option<u32>>,
+    titles: HashMap<String, Option<u32>>,
+}
+
+impl<'a> Names<'a> {
+    fn of(papers: &'a [impl Borrow<Paper>]) -> Self {
+        let mut names = Self::default();
+        for (paper, index) in papers.iter().map(Borrow::<Paper>::borrow).zip(0..) {
+            names.ids.insert(&paper.id, index);
+            for alias in paper.aliases.iter().chain([&paper.citation_key]).filter(|alias| !alias.is_empty()) {
+                names.aliases.entry(alias).and_modify(|shared| *shared = None).or_insert(Some(index));
+            }
+            for (scheme, id) in paper.public_ids() {
+                names.public.entry(scheme.key(id)).and_modify(|shared| *shared = None).or_insert(Some(index));
+            }
+            let title = fold(&paper.title);
+            if title.len() >= DISTINCTIVE_TITLE_BYTES {
+                names.titles.entry(title).and_modify(|shared| *shared = None).or_insert(Some(index));
+            }
+        }
+        names
+    }
+
+    fn find(&self, name: &str, cites_pmids: bool) -> Option<u32> {
+        let own = || self.ids.get(name).copied().or_else(|| *self.aliases.get(name)?);
+        let public = |scheme: Scheme, id: &str| *self.public.get(&scheme.key(id))?;
+        if cites_pmids && name.bytes().all(|byte| byte.is_ascii_digit()) {
+            return public(Scheme::Pmid, name).or_else(|| own().filter(|_| name.len() >= ROW_NUMBER_DIGITS));
+        }
+        own().or_else(|| match Scheme::recognize(name) {
+            Some((scheme, id)) => public(scheme, &id),
+            None if name.contains(' ') => *self.titles.get(&fold(name))?,
+            None => Scheme::ALL.into_iter().find_map(|scheme| public(scheme, name)),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn citing(id: &str, references: &[&str]) -> Paper {
+        Paper {
+            id: id.into(),
+            references: references.iter().map(|name| name.to_string()).collect(),
+            ..Paper::default()
+        }
+    }
+
+    #[test]
+    fn references_resolve_by_any_id_or_a_distinctive_title() {
+        let papers = [
+            citing(
+                "a",
+                &[
+                    "a",
+                    "DOI:10.5555/B",
+                    "b",
+                    "77",
+                    "On the tides of the inner sea, again.",
+                    "Editorial note",
+                    "gone",
+                ],
+            ),
+            Paper { doi: "10.5555/b".into(), ..citing("b", &[]) },
+            Paper { pmid: "77".into(), ..citing("c", &[]) },
+            Paper { title: "On the Tides of the Inner Sea - Again".into(), ..citing("d", &[]) },
+            Paper { title: "Editorial note".into(), ..citing("e", &[]) },
+        ];
+        assert_eq!(resolve_citations(&papers).get(0), [1, 2, 3]);
+    }
+
+    #[test]
+    fn a_pmid_is_not_taken_for_a_row_number() {
+        let papers =
+            [Paper { pmid: "900".into(), ..citing("900", &["2"]) }, citing("1", &["2"]), citing("2", &[])];
+        let cited = resolve_citations(&papers);
+        assert_eq!((cited.get(0), cited.get(1)), (&[][..], &[2][..]));
+    }
+}

@@ -1,0 +1,115 @@
+//! Writing papers and tables.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::draft::{Slot, split_list};
+use crate::{Error, Paper, Result};
+
+/// A format that papers can be written in, and read back from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// One JSON object to a line. It keeps everything.
+    #[default]
+    JsonLines,
+    /// A table, without the full text.
+    Csv,
+}
+
+#[rustfmt::skip]
+const COLUMNS: [&str; 24] = [
+    "id", "pmid", "doi", "pmcid", "arxiv", "anthology", "openalex", "citation_key", "title", "abstract", "year", "authors",
+    "venue", "volume", "issue", "pages", "headings", "chemicals", "keywords", "types", "references", "aliases", "tags", "retracted",
+];
+
+/// Writes `papers` to `out`, stopping at the first error.
+pub fn write_papers<E: From<Error>>(
+    format: ExportFormat,
+    papers: impl IntoIterator<Item = Result<Paper, E>>,
+    out: &mut dyn Write,
+) -> Result<(), E> {
+    let mut papers = papers.into_iter();
+    match format {
+        ExportFormat::JsonLines => papers.try_for_each(|paper| {
+            let written = serde_json::to_writer(&mut *out, &paper?)
+                .map_err(io::Error::from)
+                .and_then(|()| out.write_all(b"\n"));
+            Ok(written.map_err(Error::Write)?)
+        }),
+        ExportFormat::Csv => write_table(&COLUMNS, papers.map(|paper| paper.map(cells)), out),
+    }
+}
+
+/// Writes CSV in which no cell can become a spreadsheet formula: one that would is given a leading
+/// apostrophe, which our own reader takes off again.
+pub fn write_table<E: From<Error>>(
+    columns: &[&str],
+    rows: impl IntoIterator<Item = Result<Vec<String>, E>>,
+    out: &mut dyn Write,
+) -> Result<(), E> {
+    let failed = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => Error::Write(cause),
+        other => Error::Write(io::Error::other(format!("{other:?}"))),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(columns).map_err(failed)?;
+    for row in rows {
+        writer.write_record(row?.iter().map(|cell| guard_cell(cell).into_owned())).map_err(failed)?;
+    }
+    Ok(writer.flush().map_err(Error::Write)?)
+}
+
+fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches('\'')
+        .trim_start_matches(' ')
+        .starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+}
+
+fn guard_cell(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) { format!("'{cell}").into() } else { cell.into() }
+}
+
+pub(super) fn unguard_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+}
+
+/// A list with semicolons, or as JSON where those would not read back as the same list.
+fn join_list(items: &[String], slot: Slot) -> String {
+    let joined = items.join("; ");
+    if items.is_empty() || split_list(&joined, slot) == items {
+        joined
+    } else {
+        serde_json::json!(items).to_string()
+    }
+}
+
+fn cells(paper: Paper) -> Vec<String> {
+    let headings = join_list(&paper.written_headings(), Slot::Heading);
+    vec![
+        paper.id,
+        paper.pmid,
+        paper.doi,
+        paper.pmcid,
+        paper.arxiv,
+        paper.anthology,
+        paper.openalex,
+        paper.citation_key,
+        paper.title,
+        paper.abstract_text,
+        paper.year.map(|year| year.to_string()).unwrap_or_default(),
+        join_list(&paper.authors, Slot::Author),
+        paper.venue,
+        paper.volume,
+        paper.issue,
+        paper.pages,
+        headings,
+        join_list(&paper.chemicals, Slot::Chemical),
+        join_list(&paper.keywords, Slot::Keyword),
+        join_list(&paper.types, Slot::Type),
+        join_list(&paper.references, Slot::Reference),
+        join_list(&paper.aliases, Slot::Alias),
+        join_list(&paper.tags, Slot::Tag),
+        if paper.retracted { "true".into() } else { String::new() },
+    ]
+}

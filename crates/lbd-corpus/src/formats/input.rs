@@ -1,0 +1,302 @@
+//! From paths to the files inside them: folders, gzip, tar and zip. Nothing is unpacked to disk.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use flate2::bufread::MultiGzDecoder;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+pub use super::text_reader::TextReader;
+use super::text_reader::problem_of;
+use crate::{Error, Problem, Result};
+
+const MAX_DEPTH: usize = 6;
+const DEPTH_LIMIT: Problem = Problem::Limit { what: "archives inside archives", limit: "6 deep" };
+/// Real exports shrink 3 to 20 times.
+const MAX_EXPANSION: u64 = 200;
+const FREE_EXPANSION_BYTES: u64 = 128 << 20;
+const EXPANSION_LIMIT: Problem =
+    Problem::Limit { what: "the expansion of an archive", limit: "128 MB plus 200 times its size" };
+const MAX_HELD_BYTES: u64 = 512 << 20;
+const HELD_LIMIT: Problem =
+    Problem::Limit { what: "a zip that is piped in or inside an archive", limit: "512 MB" };
+const TAR_MAGIC_AT: usize = 257;
+/// What a tar reader may take in before it yields an entry: long names and extended headers.
+const MAX_TAR_HEADER_BYTES: u64 = 1 << 20;
+
+/// A character encoding, parsed from any of its usual labels, such as `windows-1252` or `latin1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Problem;
+
+    fn from_str(label: &str) -> Result<Self, Problem> {
+        let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        let unknown = || {
+            Problem::Unrecognised(format!(
+                "{label:?} is no known encoding; try windows-1252, macintosh or utf-16le"
+            ))
+        };
+        find(label).or_else(|| find(&label.replace('-', ""))).map(Self).ok_or_else(unknown)
+    }
+}
+
+/// A file on disk, or standard input.
+#[derive(Clone, Debug)]
+pub struct Input {
+    path: PathBuf,
+    size: u64,
+    is_named: bool,
+}
+
+/// One file, out of its folders and archives.
+pub struct Document<'a> {
+    /// Its text.
+    pub text: TextReader<'a>,
+    /// Whether the user named it, rather than a folder or an archive that holds it.
+    pub is_named: bool,
+}
+
+/// Takes each [`Document`] of an [`Input`].
+pub type Visit<'v> = dyn FnMut(Document<'_>) -> Result<()> + 'v;
+
+impl Input {
+    /// The files at `path`, where `-` is standard input. A folder gives all the files under it, with
+    /// numbered ones in numeric order, except those that are hidden or belong to a stored corpus.
+    pub fn list(path: &Path) -> Result<Vec<Self>> {
+        if path == Path::new("-") {
+            return Ok(vec![Self { path: path.to_owned(), size: 0, is_named: true }]);
+        }
+        let is_corpus = |folder: &Path| folder.join("manifest").is_file() && folder.join("lock").is_file();
+        let entries = WalkDir::new(path)
+            .follow_links(true)
+            .sort_by(|a, b| {
+                natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
+            })
+            .into_iter()
+            .filter_entry(|entry| {
+                entry.depth() == 0
+                    || !(is_hidden(&entry.file_name().to_string_lossy()) || is_corpus(entry.path()))
+            });
+        let mut inputs = Vec::new();
+        for entry in entries {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => {
+                    let path = error.path().unwrap_or(path).to_owned();
+                    let cause = error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
+                    return Err(lbd_core::Error::Io { path, cause }.into());
+                }
+            };
+            let is_named = entry.depth() == 0;
+            if entry.file_type().is_file() || (is_named && !entry.file_type().is_dir()) {
+                let size = entry.metadata().map_or(0, |metadata| metadata.len());
+                inputs.push(Self { path: entry.into_path(), size, is_named });
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// Its size in bytes, or 0 if that is unknown.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Visits each document in it, and tells `on_bytes` as the input is consumed.
+    pub fn open(
+        &self,
+        encoding: Option<Encoding>,
+        on_bytes: &dyn Fn(usize),
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        let unpacker = Unpacker::new(encoding, on_bytes);
+        if self.path == Path::new("-") {
+            return unpacker.unpack(
+                Layer::top("standard input", true),
+                &mut unpacker.packed(io::stdin()),
+                visit,
+            );
+        }
+        let layer = Layer::top(&self.path.to_string_lossy(), self.is_named);
+        let mut file = File::open(&self.path).map_err(lbd_core::Error::at(&self.path))?;
+        // A zip's list of files is at its end, so one that can be sought is not streamed.
+        if self.size > 0 {
+            let mut magic = [0; 4];
+            let is_zip = file.read_exact(&mut magic).is_ok() && is_zip(&magic);
+            file.rewind().map_err(lbd_core::Error::at(&self.path))?;
+            if is_zip {
+                return unpacker.unzip(&layer, BufReader::new(unpacker.packed(file)), visit);
+            }
+        }
+        unpacker.unpack(layer, &mut unpacker.packed(file), visit)
+    }
+
+    /// Visits each document in `bytes`, as if they were a file that the user named.
+    pub fn open_bytes(
+        name: &str,
+        bytes: &[u8],
+        encoding: Option<Encoding>,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        let unpacker = Unpacker::new(encoding, &|_| {});
+        unpacker.unpack(Layer::top(name, true), &mut unpacker.packed(bytes), visit)
+    }
+}
+
+fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04")
+}
+
+/// Hidden files, the resource forks that macOS puts in archives, and Office's lock files.
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| {
+        (part.starts_with('.') && !matches!(part, "." | "..")) || part == "__MACOSX" || part.starts_with("~$")
+    })
+}
+
+/// A stream's place among the archives that hold it.
+#[derive(Clone)]
+struct Layer {
+    name: String,
+    is_named: bool,
+    depth: usize,
+}
+
+impl Layer {
+    fn top(name: &str, is_named: bool) -> Self {
+        Self { name: name.to_owned(), is_named, depth: 0 }
+    }
+
+    fn entry(&self, name: &str) -> Self {
+        Self { name: format!("{}/{name}", self.name), is_named: false, depth: self.depth + 1 }
+    }
+
+    fn error(&self, problem: Problem) -> Error {
+        Error::Unreadable { file: self.name.clone(), line: None, problem }
+    }
+
+    fn failed(&self, error: impl Into<io::Error>) -> Error {
+        self.error(problem_of(&error.into()))
+    }
+}
+
+struct Unpacker<'a> {
+    encoding: Option<Encoding>,
+    on_bytes: &'a dyn Fn(usize),
+    /// How many more bytes decompression may yield. Reading the input earns more.
+    allowance: Cell<u64>,
+}
+
+impl<'a> Unpacker<'a> {
+    fn new(encoding: Option<Encoding>, on_bytes: &'a dyn Fn(usize)) -> Self {
+        Self { encoding, on_bytes, allowance: Cell::new(FREE_EXPANSION_BYTES) }
+    }
+
+    fn packed<R>(&self, inner: R) -> Metered<R, impl Fn(usize) -> Result<(), Problem>> {
+        let count = |length| {
+            (self.on_bytes)(length);
+            self.allowance.set(self.allowance.get() + MAX_EXPANSION * length as u64);
+            Ok(())
+        };
+        Metered { inner, count }
+    }
+
+    fn expanded<R>(&self, inner: R) -> Metered<R, impl Fn(usize) -> Result<(), Problem>> {
+        Metered { inner, count: |length| spend(&self.allowance, length, EXPANSION_LIMIT) }
+    }
+
+    fn unpack(&self, layer: Layer, bytes: &mut dyn Read, visit: &mut Visit<'_>) -> Result<()> {
+        if layer.depth > MAX_DEPTH {
+            return Err(layer.error(DEPTH_LIMIT));
+        }
+        let mut head = Vec::new();
+        bytes.take(512).read_to_end(&mut head).map_err(|error| layer.failed(error))?;
+        let whole = head.as_slice().chain(bytes);
+        if head.starts_with(b"\x1f\x8b") {
+            let mut inner = self.expanded(MultiGzDecoder::new(BufReader::with_capacity(64 << 10, whole)));
+            self.unpack(Layer { depth: layer.depth + 1, ..layer.clone() }, &mut inner, visit)?;
+            // The checksum is at the very end, which a tar's reader never reaches.
+            io::copy(&mut inner, &mut io::sink()).map(drop).map_err(|error| layer.failed(error))
+        } else if is_zip(&head) {
+            let mut held = Vec::new();
+            whole.take(MAX_HELD_BYTES + 1).read_to_end(&mut held).map_err(|error| layer.failed(error))?;
+            if held.len() as u64 > MAX_HELD_BYTES {
+                return Err(layer.error(HELD_LIMIT));
+            }
+            self.unzip(&layer, Cursor::new(held), visit)
+        } else if head
+            .get(TAR_MAGIC_AT..)
+            .is_some_and(|rest| rest.starts_with(b"ustar\0") || rest.starts_with(b"ustar  \0"))
+        {
+            self.untar(&layer, whole, visit)
+        } else {
+            visit(Document {
+                text: TextReader::new(layer.name, whole, self.encoding)?,
+                is_named: layer.is_named,
+            })
+        }
+    }
+
+    fn untar(&self, layer: &Layer, bytes: impl Read, visit: &mut Visit<'_>) -> Result<()> {
+        let room = Cell::new(MAX_TAR_HEADER_BYTES);
+        let limit = Problem::Limit { what: "the header of a tar entry", limit: "1 MB" };
+        let mut archive =
+            tar::Archive::new(Metered { inner: bytes, count: |length| spend(&room, length, limit.clone()) });
+        for entry in archive.entries().map_err(|error| layer.failed(error))? {
+            let mut entry = entry.map_err(|error| layer.failed(error))?;
+            room.set(entry.size().saturating_add(MAX_TAR_HEADER_BYTES));
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            if entry.header().entry_type().is_file() && !is_hidden(&name) {
+                self.unpack(layer.entry(&name), &mut entry, visit)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn unzip(&self, layer: &Layer, bytes: impl Read + Seek, visit: &mut Visit<'_>) -> Result<()> {
+        let mut archive = ZipArchive::new(bytes).map_err(|error| layer.failed(error))?;
+        let names =
+            archive.file_names().map(|name| name.map(String::from).map_err(|error| layer.failed(error)));
+        let mut entries: Vec<(String, usize)> =
+            names.collect::<Result<Vec<_>>>()?.into_iter().zip(0..).collect();
+        entries.retain(|(name, _)| !name.ends_with('/') && !is_hidden(name));
+        entries.sort_by(|(a, _), (b, _)| natord::compare(a, b));
+        for (name, index) in entries {
+            let layer = layer.entry(&name);
+            let entry = archive.by_index(index).map_err(|error| layer.failed(error))?;
+            self.unpack(layer, &mut self.expanded(entry), visit)?;
+        }
+        Ok(())
+    }
+}
+
+fn spend(allowance: &Cell<u64>, length: usize, limit: Problem) -> Result<(), Problem> {
+    allowance.set(allowance.get().checked_sub(length as u64).ok_or(limit)?);
+    Ok(())
+}
+
+/// Tells `count` of each read, which may refuse it.
+struct Metered<R, F> {
+    inner: R,
+    count: F,
+}
+
+impl<R: Read, F: Fn(usize) -> Result<(), Problem>> Read for Metered<R, F> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(out)?;
+        (self.count)(length).map_err(io::Error::other)?;
+        Ok(length)
+    }
+}
+
+impl<R: Seek, F> Seek for Metered<R, F> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.inner.seek(to)
+    }
+}

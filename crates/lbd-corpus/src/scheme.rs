@@ -1,0 +1,148 @@
+//! The public schemes by which papers are known.
+
+/// A public scheme of paper ids. Two records with different ids of one scheme are different papers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Scheme {
+    /// PubMed.
+    Pmid,
+    /// Digital object identifiers.
+    Doi,
+    /// PubMed Central.
+    Pmcid,
+    /// arXiv, without the version.
+    Arxiv,
+    /// The ACL Anthology.
+    Anthology,
+    /// OpenAlex works.
+    OpenAlex,
+}
+
+impl Scheme {
+    /// Every scheme, the preferred first.
+    pub const ALL: [Self; 6] =
+        [Self::Pmid, Self::Doi, Self::Pmcid, Self::Arxiv, Self::Anthology, Self::OpenAlex];
+
+    /// Its field in a paper's JSON, which is also the prefix that names it: `pmid:91820`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pmid => "pmid",
+            Self::Doi => "doi",
+            Self::Pmcid => "pmcid",
+            Self::Arxiv => "arxiv",
+            Self::Anthology => "anthology",
+            Self::OpenAlex => "openalex",
+        }
+    }
+
+    /// What precedes the id in the addresses of this scheme.
+    fn addresses(self) -> &'static [&'static str] {
+        match self {
+            Self::Pmid => &["pubmed.ncbi.nlm.nih.gov/", "/pubmed/"],
+            Self::Doi => &["doi.org/"],
+            Self::Pmcid => &["/pmc/articles/", "pmc.ncbi.nlm.nih.gov/articles/"],
+            Self::Arxiv => &["arxiv.org/abs/", "arxiv.org/pdf/"],
+            Self::Anthology => &["aclanthology.org/", "aclweb.org/anthology/"],
+            Self::OpenAlex => &["openalex.org/"],
+        }
+    }
+
+    /// The bare id in `written`, which may carry a prefix or be an address, if it is one of this scheme.
+    pub fn parse(self, written: &str) -> Option<String> {
+        let written = written.trim();
+        let id = self.without_prefix(written).unwrap_or(written).trim_end_matches('/');
+        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        // Spreadsheets and data frames write whole numbers as "91820.0" or "91,820".
+        let number = |text: &str| {
+            let digits = text.strip_suffix(".0").unwrap_or(text).replace([',', ' ', '\u{a0}'], "");
+            Some(digits.trim_start_matches('0').to_owned()).filter(|digits| is_number(digits))
+        };
+        match self {
+            Self::Pmid => number(id),
+            Self::Pmcid => number(strip_prefix(id, "pmc").unwrap_or(id)).map(|number| format!("PMC{number}")),
+            Self::OpenAlex => {
+                strip_prefix(id, "w").filter(|rest| is_number(rest)).map(|rest| format!("W{rest}"))
+            }
+            Self::Doi => {
+                let id = id.replace("%2F", "/").replace("%2f", "/");
+                let (registrant, item) = id.strip_prefix("10.")?.split_once('/')?;
+                let is_doi = registrant.split('.').all(is_number) && !item.is_empty();
+                is_doi.then(|| id.trim_end_matches('.').to_owned())
+            }
+            Self::Arxiv => {
+                let id = id.split(' ').next()?.trim_end_matches(".pdf");
+                let id =
+                    id.rsplit_once('v').filter(|(_, version)| is_number(version)).map_or(id, |(id, _)| id);
+                let (left, right) = id.rsplit_once(['.', '/'])?;
+                let is_new = left.len() == 4 && is_number(left) && matches!(right.len(), 4 | 5);
+                let is_old = id.contains('/') && right.len() == 7;
+                (is_number(right) && (is_new || is_old)).then(|| id.to_owned())
+            }
+            Self::Anthology => Some(id.trim_end_matches(".pdf").to_owned())
+                .filter(|id| !id.is_empty() && !id.contains([' ', '/'])),
+        }
+    }
+
+    /// The scheme and bare id of a name that shows its scheme by a prefix, an address or its shape.
+    /// A bare number shows none.
+    pub fn recognize(name: &str) -> Option<(Self, String)> {
+        let name = name.trim();
+        Self::ALL.into_iter().find_map(|scheme| {
+            let is_shown = scheme.without_prefix(name).is_some()
+                || scheme == Self::Doi
+                || (scheme == Self::Pmcid && strip_prefix(name, "pmc").is_some());
+            Some((scheme, is_shown.then(|| scheme.parse(name))??))
+        })
+    }
+
+    /// A key that is equal for equal ids of this scheme, and for nothing else.
+    pub(crate) fn key(self, id: &str) -> String {
+        format!("{}:{}", self.name(), id.to_lowercase())
+    }
+
+    fn without_prefix(self, written: &str) -> Option<&str> {
+        if let Some(rest) = strip_prefix(written, self.name()).and_then(|rest| rest.strip_prefix([':', ' ']))
+        {
+            return Some(rest.trim_start());
+        }
+        // In running text, an address is part of a citation and not the whole of a name.
+        let address = Some(written).filter(|written| written.contains('/') && !written.contains(' '))?;
+        self.addresses().iter().find_map(|before| Some(address.split_once(before)?.1))
+    }
+}
+
+fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len())
+        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_recognised_as_people_write_them() {
+        let cases = [
+            ("PMID: 123", Scheme::Pmid, "123"),
+            ("https://pubmed.ncbi.nlm.nih.gov/123/", Scheme::Pmid, "123"),
+            ("http://dx.doi.org/10.5555/Ab.c", Scheme::Doi, "10.5555/Ab.c"),
+            ("doi:10.5555/x.", Scheme::Doi, "10.5555/x"),
+            ("pmc77", Scheme::Pmcid, "PMC77"),
+            ("arXiv:2101.00001v3", Scheme::Arxiv, "2101.00001"),
+            ("https://arxiv.org/abs/solv-int/9901001", Scheme::Arxiv, "solv-int/9901001"),
+            ("https://openalex.org/W42", Scheme::OpenAlex, "W42"),
+        ];
+        for (written, scheme, id) in cases {
+            assert_eq!(Scheme::recognize(written), Some((scheme, id.to_owned())), "{written}");
+        }
+    }
+
+    #[test]
+    fn placeholders_are_not_ids() {
+        assert_eq!(Scheme::recognize("123"), None);
+        for placeholder in ["N/A", "0", "nan", "-"] {
+            assert_eq!((Scheme::Pmid.parse(placeholder), Scheme::Doi.parse(placeholder)), (None, None));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! When two records are one paper, and the hashed keys by which candidates are found.
+//!
+//! Keys are stored, so a change to how they are made is a change of format.
+
+use lbd_core::fingerprint;
+
+use crate::text::{fold, terms};
+use crate::{Paper, Scheme};
+
+fn key(kind: &str, text: &str) -> u64 {
+    fingerprint(format!("{kind}\0{text}").as_bytes()) as u64
+}
+
+pub(super) fn public_key(scheme: Scheme, id: &str) -> u64 {
+    key("public", &scheme.key(id))
+}
+
+/// The key of an id, an alias or a citation key.
+pub(super) fn name_key(name: &str) -> u64 {
+    key("name", name)
+}
+
+/// What stands for the paper when only a file's own id ties two records: its title, else its abstract.
+fn wording(paper: &Paper) -> String {
+    let text = if paper.title.is_empty() { &paper.abstract_text } else { &paper.title };
+    Some(fold(text)).filter(|folded| !folded.is_empty()).unwrap_or_else(|| text.clone())
+}
+
+/// Keys that only records of one paper are likely to share.
+pub(super) fn merge_keys(paper: &Paper) -> Vec<u64> {
+    let wording = wording(paper);
+    let own = paper.own_ids().map(|id| key(id, &wording));
+    paper.public_ids().map(|(scheme, id)| public_key(scheme, id)).chain(own).collect()
+}
+
+/// Every key by which a stored paper is found.
+pub(super) fn keys(paper: &Paper) -> Vec<u64> {
+    let mut keys = merge_keys(paper);
+    keys.extend(
+        paper.own_ids().chain([paper.citation_key.as_str()]).filter(|name| !name.is_empty()).map(name_key),
+    );
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}
+
+/// The keys under which earlier records of this paper may be stored.
+pub(super) fn probes(paper: &Paper) -> Vec<u64> {
+    let mut probes = merge_keys(paper);
+    // A file's own id is often a public one under another name.
+    for scheme in [Scheme::Pmid, Scheme::Anthology] {
+        match paper.id_in(scheme) {
+            "" if paper.id.is_empty() => {}
+            "" => probes.push(public_key(scheme, &paper.id)),
+            public => probes.push(name_key(public)),
+        }
+    }
+    probes
+}
+
+pub(super) fn same_wording(one: &Paper, other: &Paper) -> bool {
+    wording(one) == wording(other)
+}
+
+/// Whether two records have different ids of one scheme.
+pub(super) fn conflict(one: &Paper, other: &Paper) -> bool {
+    let differs = |id: &str, theirs: &str| !theirs.is_empty() && theirs.to_lowercase() != id.to_lowercase();
+    one.public_ids().any(|(scheme, id)| differs(id, other.id_in(scheme)))
+}
+
+/// Whether two records are of one paper, on the evidence of their ids.
+pub(super) fn share_an_id(one: &Paper, other: &Paper) -> bool {
+    if conflict(one, other) {
+        return false;
+    }
+    let shared: Vec<Scheme> = one
+        .public_ids()
+        .map(|(scheme, _)| scheme)
+        .filter(|&scheme| !other.id_in(scheme).is_empty())
+        .collect();
+    if shared == [Scheme::Doi] {
+        // The abstracts of a meeting share the DOI of the supplement that holds them.
+        return title_overlap(one, other).is_none_or(|overlap| overlap >= 0.5)
+            || !first_authors_differ(one, other);
+    }
+    let names_publicly =
+        |one: &Paper, other: &Paper| one.own_ids().any(|own| other.public_ids().any(|(_, id)| id == own));
+    let is_renamed = names_publicly(one, other) || names_publicly(other, one);
+    let shares_own_id = one.own_ids().any(|id| other.own_ids().any(|theirs| theirs == id));
+    let years_agree = one.year.zip(other.year).is_none_or(|(one, other)| one.abs_diff(other) <= 1);
+    !shared.is_empty()
+        || (years_agree && shares_own_id && same_wording(one, other))
+        || (years_agree && is_renamed && title_overlap(one, other).is_some_and(|overlap| overlap >= 0.7))
+}
+
+/// The share of words that two titles have in common (Dice's coefficient), if both have one.
+fn title_overlap(one: &Paper, other: &Paper) -> Option<f64> {
+    let words =
+        |paper: &Paper| terms(&paper.title).map(|term| fold(term.text)).collect::<foldhash::HashSet<_>>();
+    let (one, other) = (words(one), words(other));
+    let shared = one.intersection(&other).count();
+    (!one.is_empty() && !other.is_empty()).then(|| 2.0 * shared as f64 / (one.len() + other.len()) as f64)
+}
+
+/// Whether both name a first author, and the two share no word but initials.
+fn first_authors_differ(one: &Paper, other: &Paper) -> bool {
+    let words = |paper: &Paper| -> Vec<String> {
+        let words = terms(paper.authors.first().map_or("", String::as_str));
+        let is_initials = |word: &str| word.len() <= 2 && !word.contains(char::is_lowercase);
+        words.filter(|word| !is_initials(word.text)).map(|word| fold(word.text)).collect()
+    };
+    let (one, other) = (words(one), words(other));
+    !one.is_empty() && !other.is_empty() && !one.iter().any(|word| other.contains(word))
+}
+
+/// The id of a paper that brought none.
+pub(super) fn default_id(paper: &Paper) -> String {
+    let public = [&paper.pmid, &paper.doi].into_iter().find(|id| !id.is_empty());
+    public.cloned().unwrap_or_else(|| content_hash(paper))
+}
+
+pub(super) fn content_hash(paper: &Paper) -> String {
+    let Paper { title, abstract_text, year, authors, venue, volume, issue, pages, .. } = paper;
+    let ids: Vec<&str> = paper.public_ids().map(|(_, id)| id).collect();
+    let content = serde_json::json!([title, abstract_text, year, authors, venue, volume, issue, pages, ids]);
+    format!("{:012x}", fingerprint(content.to_string().as_bytes()) >> 80)
+}

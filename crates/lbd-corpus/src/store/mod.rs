@@ -1,0 +1,15 @@
+//! The stored corpus: immutable batches of papers, and one small manifest that a commit swaps.
+
+mod batch;
+mod directory;
+mod identity;
+mod manifest;
+mod report;
+mod shelf;
+mod snapshot;
+mod transaction;
+
+pub use batch::Batch;
+pub use report::Report;
+pub use snapshot::{Attachment, Hidden, Place, Scope, Selection, Snapshot};
+pub use transaction::Transaction;

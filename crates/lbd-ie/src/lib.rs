@@ -1,0 +1,40 @@
+//! The concepts of scientific papers, with no model: one table made from the papers' own headings,
+//! from [vocabularies](Vocabulary), and from phrases and [abbreviations](find_abbreviations) in the text.
+//!
+//! ```
+//! use lbd_corpus::Paper;
+//! use lbd_ie::Concepts;
+//!
+//! let papers = [
+//!     "Eicosapentaenoic acid (EPA) and platelet aggregation",
+//!     "Effects of EPA on platelet aggregation",
+//!     "Platelet aggregation in migraine",
+//! ]
+//! .map(Paper::titled);
+//! let (concepts, _occurrences) = Concepts::of_papers(&papers, &[]);
+//!
+//! let epa = concepts.find("epa").unwrap();
+//! assert_eq!((concepts.name(epa), concepts.papers(epa)), ("eicosapentaenoic acid", 2));
+//! ```
+//!
+//! The `formats` feature, on by default, adds the readers of vocabulary files.
+
+mod abbreviation;
+mod concepts;
+mod english;
+mod kind;
+mod phrases;
+mod tagger;
+mod texts;
+mod tokens;
+mod vocabulary;
+mod word;
+mod wording;
+
+pub use abbreviation::{Abbreviation, find_abbreviations};
+pub use concepts::{Concepts, Form, Mention};
+pub use english::is_negated;
+pub use kind::{Kind, Kinds, UnknownKind};
+pub use tokens::{Passage, Tokens, passages};
+pub use vocabulary::{Entry, Vocabulary};
+pub use wording::Wording;

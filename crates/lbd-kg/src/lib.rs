@@ -1,0 +1,28 @@
+//! Which concepts share papers, and Swanson's ABC discovery over them: if A is found with B and B with
+//! C, but never A with C, then A and C may be linked.
+//!
+//! The graph knows concepts and papers only by number.
+//!
+//! ```
+//! use lbd_core::{ConceptId, Occurrence, Places};
+//! use lbd_kg::Cooccurrence;
+//!
+//! let [raynaud, viscosity, fish_oil] = [0, 1, 2].map(ConceptId);
+//! let title = |concepts: [ConceptId; 2]| concepts.map(|concept| Occurrence { concept, places: Places::TITLE });
+//! let papers = [title([raynaud, viscosity]), title([viscosity, fish_oil])];
+//! let graph = Cooccurrence::new(papers.into_iter().collect(), vec![1.0; 3]);
+//!
+//! let from_raynaud = graph.profile(graph.subject(&[raynaud]));
+//! let bridges = from_raynaud.bridges(&graph.subject(&[fish_oil]));
+//! assert_eq!(bridges[0].concept, viscosity);
+//! ```
+
+mod bridge;
+mod graph;
+mod profile;
+
+pub use bridge::{Bridge, pooled_score};
+pub use graph::{Cooccurrence, Subject};
+pub use profile::Profile;
+/// A set of papers, by their numbers.
+pub use roaring::RoaringBitmap as PaperSet;

@@ -1,0 +1,43 @@
+//! Keyword search over papers: BM25 on tantivy, with phrases, Boolean operators and snippets.
+//!
+//! ```
+//! use lbd_corpus::Paper;
+//! use lbd_retrieve::{KeywordIndex, Query};
+//!
+//! let papers = ["Fish oils lower blood viscosity", "Oil spills kill fish"].map(Paper::titled);
+//! let index = KeywordIndex::of(&papers)?;
+//!
+//! let found = index.search(&Query::parse(r#""fish oil" NOT spill"#), 10)?;
+//! assert_eq!((found.total, found.hits[0].paper), (1, 0));
+//! # Ok::<(), lbd_retrieve::Error>(())
+//! ```
+
+mod analyzer;
+mod directory;
+mod index;
+mod query;
+mod shard;
+mod snippet;
+
+pub use index::{Found, Hit, KeywordIndex};
+pub use query::Query;
+pub use shard::Shard;
+pub use snippet::{Highlighter, Snippet};
+
+/// What can go wrong in a search.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The search engine failed.
+    #[error("the search index failed")]
+    Engine(#[source] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    fn engine(cause: tantivy::TantivyError) -> Self {
+        Self::Engine(Box::new(cause))
+    }
+}
+
+/// The result of indexing or searching.
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,100 @@
+//! Derived files: built on first need, and rebuilt when stale or damaged.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use lbd_core::{Format, Stored, fingerprint};
+use lbd_corpus::{Batch, Snapshot};
+
+use crate::Result;
+
+/// Raise it with any change to what an index would hold, such as to a word list or a score.
+const RECIPE: u32 = 1;
+/// A temporary file this old was left by a process that was killed.
+const ABANDONED: Duration = Duration::from_secs(3600);
+
+/// A file is named `OWNER-KEY`. The owner is the batch or the state of the corpus that it came from,
+/// and the key is a hash of everything else that it depends on.
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    /// `None` for a corpus in memory.
+    folder: Option<PathBuf>,
+    state: String,
+    batches: Vec<String>,
+}
+
+/// One derived file, which may not exist yet.
+pub(crate) struct Entry<'a> {
+    cache: &'a Cache,
+    format: Format,
+    path: Option<PathBuf>,
+}
+
+impl Cache {
+    pub fn new(corpus: Option<&Path>, snapshot: &Snapshot) -> Self {
+        Self {
+            folder: corpus.map(|corpus| corpus.join("derived")),
+            state: format!("{:032x}", snapshot.fingerprint()),
+            batches: snapshot.batches().iter().map(|batch| batch.name().to_owned()).collect(),
+        }
+    }
+
+    /// For what depends on the whole corpus.
+    pub fn of_corpus(&self, format: Format, inputs: &[u8]) -> Entry<'_> {
+        self.entry(&self.state, format, inputs)
+    }
+
+    /// For what depends on one batch, and so outlives commits.
+    pub fn of_batch(&self, batch: &Batch, format: Format, inputs: &[u8]) -> Entry<'_> {
+        self.entry(batch.name(), format, inputs)
+    }
+
+    fn entry(&self, owner: &str, format: Format, inputs: &[u8]) -> Entry<'_> {
+        let recipe = format!("{} {RECIPE} {format:?}", env!("CARGO_PKG_VERSION"));
+        let key = fingerprint(&[recipe.as_bytes(), inputs].concat());
+        Entry {
+            cache: self,
+            format,
+            path: self.folder.as_ref().map(|folder| folder.join(format!("{owner}-{key:032x}"))),
+        }
+    }
+
+    fn delete_stale(&self, folder: &Path) {
+        for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+            let is_stale = match name.split_once('-') {
+                Some((owner, _)) => {
+                    owner.len() == self.state.len()
+                        && owner != self.state
+                        && !self.batches.iter().any(|batch| batch == owner)
+                }
+                None => name.starts_with(".tmp") && age().is_some_and(|age| age > ABANDONED),
+            };
+            if is_stale {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+}
+
+impl Entry<'_> {
+    /// The file's content, if it is there and whole.
+    pub fn load<T: Stored>(&self) -> Option<T> {
+        self.format.load(self.path.as_ref()?).ok()
+    }
+
+    /// Keeps `content` if it can. A read-only or full disk costs only time on the next question.
+    pub fn keep<T: Stored>(&self, content: T) -> T {
+        let (Some(folder), Some(path)) = (&self.cache.folder, &self.path) else { return content };
+        let _ = fs::create_dir(folder);
+        self.cache.delete_stale(folder);
+        // Reading it back swaps heap for pages that the system can drop.
+        self.format.save(&content, path).ok().and_then(|()| self.load()).unwrap_or(content)
+    }
+
+    pub fn load_or_build<T: Stored>(&self, build: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.load().map_or_else(|| Ok(self.keep(build()?)), Ok)
+    }
+}

@@ -1,0 +1,52 @@
+/// Why a question has no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The corpus cannot be read.
+    #[error(transparent)]
+    Corpus(#[from] lbd_corpus::Error),
+    /// The search index failed.
+    #[error(transparent)]
+    Search(#[from] lbd_retrieve::Error),
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] lbd_core::Cancelled),
+    /// No paper mentions the concept, the phrase or the query.
+    #[error("no paper mentions {name:?}{}", suggestion(near))]
+    UnknownConcept {
+        /// As it was given.
+        name: String,
+        /// Concepts with names like it.
+        near: Vec<String>,
+    },
+    /// The two ends of a link are the same.
+    #[error("{a:?} and {c:?} are the same concept; name two different ones")]
+    SameConcept {
+        /// One name.
+        a: String,
+        /// The other.
+        c: String,
+    },
+    /// No paper has the tag.
+    #[error("no paper is tagged {tag:?}{}", suggestion(known))]
+    UnknownTag {
+        /// As it was given.
+        tag: String,
+        /// The tags in use.
+        known: Vec<String>,
+    },
+    /// There is nothing to ask about.
+    #[error("{}", if *hidden == 0 { "the corpus holds no papers; add some".into() } else { format!("all {hidden} papers are hidden, being later than the last year, undated or untagged") })]
+    NoPapers {
+        /// How many papers the scope hides.
+        hidden: usize,
+    },
+}
+
+fn suggestion(names: &[String]) -> String {
+    let quoted: Vec<String> = names.iter().map(|name| format!("\"{name}\"")).collect();
+    if names.is_empty() { String::new() } else { format!("; did you mean {}?", quoted.join(", ")) }
+}
+
+/// The result of a question.
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,158 @@
+//! The indexes of a [`Literature`], and how each is made from the papers.
+
+use std::sync::OnceLock;
+
+use lbd_core::{Format, Stage, Stored, fingerprint};
+use lbd_corpus::{Batch, Paper, Place, Selection};
+use lbd_ie::{Concepts, Tokens, Vocabulary};
+use lbd_kg::Cooccurrence;
+use lbd_retrieve::{KeywordIndex, Shard};
+use rayon::prelude::*;
+
+use crate::cache::Entry;
+use crate::{Error, Literature, Result};
+
+const SELECTION: Format = Format::new(b"selected", 1);
+const LINKS: Format = Format::new(b"links   ", 1);
+
+#[derive(Default)]
+pub(crate) struct Indexes {
+    selection: OnceLock<Selection>,
+    links: OnceLock<Links>,
+    keywords: OnceLock<KeywordIndex>,
+}
+
+/// The concepts, and which papers hold them.
+pub(crate) struct Links {
+    pub concepts: Concepts,
+    pub graph: Cooccurrence,
+}
+lbd_core::stored!(Links { concepts, graph });
+
+/// No lock is held while building: a rayon worker that waits may pick up another question to this same
+/// literature. If two callers race, both build and one result is kept.
+fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get().map_or_else(|| build().map(|built| cell.get_or_init(|| built)), Ok)
+}
+
+fn papers_of(batch: &Batch, rows: &[u32]) -> Result<Vec<Paper>> {
+    Ok(rows.iter().map(|&row| batch.paper(row)).collect::<Result<_, _>>()?)
+}
+
+impl Literature {
+    /// The derived file for something that depends on all the papers in scope, and on `more`.
+    pub(crate) fn cached(&self, format: Format, more: impl std::fmt::Debug) -> Entry<'_> {
+        self.cache.of_corpus(format, format!("{:?} {more:?}", self.scope).as_bytes())
+    }
+
+    pub(crate) fn selection(&self) -> Result<&Selection> {
+        get_or_build(&self.indexes.selection, || {
+            if let Some(tag) =
+                self.scope.within.as_ref().filter(|tag| !self.snapshot.tags().contains(tag.as_str()))
+            {
+                return Err(Error::UnknownTag {
+                    tag: tag.clone(),
+                    known: self.snapshot.tags().into_iter().map(str::to_owned).collect(),
+                });
+            }
+            self.cached(SELECTION, ()).load_or_build(|| Ok(self.snapshot.select(&self.scope)))
+        })
+    }
+
+    /// Whether a paper may serve as evidence.
+    pub(crate) fn is_trusted(&self, place: Place) -> bool {
+        self.includes_retracted || !self.snapshot.is_retracted(place)
+    }
+
+    pub(crate) fn links(&self) -> Result<&Links> {
+        get_or_build(&self.indexes.links, || {
+            let vocabularies: Vec<u128> = self
+                .vocabularies
+                .iter()
+                .map(|vocabulary| fingerprint(&Vocabulary::FORMAT.encode(vocabulary)))
+                .collect();
+            self.cached(LINKS, (self.includes_retracted, vocabularies)).load_or_build(|| self.build_links())
+        })
+    }
+
+    fn build_links(&self) -> Result<Links> {
+        let places = self.places_to_index()?;
+        // Whole batches are split, whatever the scope, so that one file serves every scope.
+        let mut rows: Vec<Vec<u32>> = vec![Vec::new(); self.snapshot.batches().len()];
+        for place in places {
+            let rows = &mut rows[place.batch as usize];
+            rows.extend(rows.len() as u32..self.snapshot.batches()[place.batch as usize].rows());
+        }
+        let parts =
+            self.for_each_batch("Splitting text", Tokens::FORMAT, &rows, |papers| Ok(Tokens::of(papers)))?;
+        let stored = self.snapshot.attachments().iter().map(|file| file.decode(Vocabulary::FORMAT));
+        let mut vocabularies: Vec<Vocabulary> = stored.collect::<Result<_, _>>()?;
+        vocabularies.extend(self.vocabularies.iter().cloned());
+        let papers: Vec<Option<Place>> =
+            places.iter().map(|&place| self.is_trusted(place).then_some(place)).collect();
+        let (concepts, occurrences) = Concepts::build(&parts, &papers, &vocabularies, &*self.progress)?;
+        let graph =
+            Cooccurrence::new(occurrences, concepts.ids().map(|concept| concepts.quality(concept)).collect());
+        Ok(Links { concepts, graph })
+    }
+
+    pub(crate) fn keywords(&self) -> Result<&KeywordIndex> {
+        get_or_build(&self.indexes.keywords, || {
+            let mut numbered = vec![Vec::new(); self.snapshot.batches().len()];
+            self.places_to_index()?
+                .iter()
+                .zip(0u32..)
+                .for_each(|(place, number)| numbered[place.batch as usize].push((place.row, number)));
+            numbered.iter_mut().for_each(|papers| papers.sort_unstable());
+            let (rows, numbers): (Vec<Vec<u32>>, Vec<Vec<u32>>) =
+                numbered.into_iter().map(|papers| papers.into_iter().unzip()).unzip();
+            let shards = self.for_each_batch("Indexing for search", Shard::FORMAT, &rows, |papers| {
+                Ok(Shard::of(papers)?)
+            })?;
+            Ok(KeywordIndex::new(shards.into_iter().zip(numbers).collect()))
+        })
+    }
+
+    fn places_to_index(&self) -> Result<&[Place]> {
+        let Selection { places, hidden } = self.selection()?;
+        if places.is_empty() {
+            Err(Error::NoPapers { hidden: hidden.later + hidden.undated + hidden.untagged })
+        } else {
+            Ok(places)
+        }
+    }
+
+    /// Derives something from some `rows` of each batch. Each result is kept as soon as it is made, so an
+    /// interrupted run resumes, and a later commit redoes only its own batches.
+    fn for_each_batch<T: Stored + Send>(
+        &self,
+        stage: &str,
+        format: Format,
+        rows: &[Vec<u32>],
+        derive: impl Fn(&[Paper]) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let batches = self.snapshot.batches();
+        let entry = |index: usize| {
+            self.cache.of_batch(
+                &batches[index],
+                format,
+                &rows[index].iter().flat_map(|row| row.to_le_bytes()).collect::<Vec<_>>(),
+            )
+        };
+        let kept: Vec<Option<T>> =
+            (0..batches.len()).into_par_iter().map(|index| entry(index).load()).collect();
+        let missing: usize =
+            kept.iter().zip(rows).filter(|(kept, _)| kept.is_none()).map(|(_, rows)| rows.len()).sum();
+        let stage = (missing > 0).then(|| Stage::begin(&*self.progress, stage, missing));
+        let build = |index: usize| {
+            let built = entry(index).keep(derive(&papers_of(&batches[index], &rows[index])?)?);
+            stage.iter().try_for_each(|stage| stage.advance(rows[index].len()))?;
+            Ok(built)
+        };
+        kept.into_par_iter()
+            .with_max_len(1)
+            .enumerate()
+            .map(|(index, kept)| kept.map_or_else(|| build(index), Ok))
+            .collect()
+    }
+}

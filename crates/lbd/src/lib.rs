@@ -1,0 +1,54 @@
+//! Literature-based discovery: find what the scientific literature implies but no paper says.
+//!
+//! A [`Literature`] is a corpus as of a year, with one method for each question. Every answer carries
+//! its evidence as sentences of the papers, and "new" always means new in this corpus.
+//!
+//! ```
+//! use lbd::{ConnectParams, Literature, Paper};
+//!
+//! let titles = [
+//!     "Blood viscosity in Raynaud's disease",
+//!     "Raynaud's disease, cold and blood viscosity",
+//!     "Fish oil lowers blood viscosity",
+//!     "Blood viscosity after a month of fish oil",
+//! ];
+//! let literature = Literature::from_papers(titles.map(Paper::titled))?;
+//! let link = literature.connect("Raynaud disease", "fish oil", &ConnectParams::default())?;
+//!
+//! assert_eq!(link.direct, 0);
+//! assert_eq!(link.bridges[0].concept, "blood viscosity");
+//! # Ok::<(), lbd::Error>(())
+//! ```
+//!
+//! A stored corpus is filled through a [`Transaction`], and opened with [`Literature::open`]. The
+//! `formats` feature, on by default, adds the file readers and writers.
+
+mod cache;
+mod connect;
+mod discover;
+mod error;
+mod evidence;
+mod grouping;
+mod indexes;
+mod info;
+mod literature;
+mod note;
+mod search;
+mod subject;
+
+pub use connect::{Bridge, ConnectParams, Connection};
+pub use discover::{Candidate, DiscoverParams, Discovery};
+pub use error::{Error, Result};
+pub use evidence::{Evidence, Qualified, Quote, Side};
+pub use info::{Extent, Info};
+pub use lbd_core::{Progress, Silent};
+pub use lbd_corpus::{Paper, Transaction};
+pub use lbd_ie::{Kind, Vocabulary};
+pub use literature::Literature;
+pub use note::Note;
+pub use search::{Hit, Search};
+pub use subject::{Matched, Subject};
+pub use {
+    lbd_core as core, lbd_corpus as corpus, lbd_eval as eval, lbd_ie as ie, lbd_kg as kg,
+    lbd_retrieve as retrieve,
+};

@@ -1,0 +1,104 @@
+//! A corpus as of a year.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use lbd_core::{Progress, Silent};
+use lbd_corpus::{Paper, Place, Scope, Snapshot};
+use lbd_ie::Vocabulary;
+
+use crate::Result;
+use crate::cache::Cache;
+use crate::indexes::Indexes;
+
+/// A corpus as it stood when it was opened, and the questions that can be put to it.
+///
+/// Indexes are built on first need, in the caller's rayon pool, and a stored corpus keeps them. It is
+/// `Send + Sync`, and clones share their indexes.
+#[derive(Clone)]
+pub struct Literature {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) scope: Scope,
+    pub(crate) includes_retracted: bool,
+    /// Beside those stored with the corpus.
+    pub(crate) vocabularies: Arc<Vec<Vocabulary>>,
+    pub(crate) cache: Cache,
+    pub(crate) progress: Arc<dyn Progress>,
+    pub(crate) indexes: Arc<Indexes>,
+}
+
+impl Literature {
+    /// Opens the stored corpus at `path`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::new(Snapshot::open(&path)?, Some(path.as_ref())))
+    }
+
+    /// A corpus in memory. Records of one paper are merged, and papers with no id are given one.
+    pub fn from_papers(papers: impl IntoIterator<Item = Paper>) -> Result<Self> {
+        Ok(Self::new(Snapshot::from_papers(papers)?, None))
+    }
+
+    fn new(snapshot: Snapshot, path: Option<&Path>) -> Self {
+        Self {
+            cache: Cache::new(path, &snapshot),
+            snapshot,
+            scope: Scope::default(),
+            includes_retracted: false,
+            vocabularies: Arc::default(),
+            progress: Arc::new(Silent),
+            indexes: Arc::default(),
+        }
+    }
+
+    /// The corpus up to and including `year`. Later and undated papers affect nothing: every answer is
+    /// that of a corpus that never held them.
+    pub fn until(self, year: i32) -> Self {
+        self.changed(|literature| literature.scope.until = Some(year))
+    }
+
+    /// Only the papers with `tag`, as strictly as with [`until`](Self::until).
+    pub fn within(self, tag: impl Into<String>) -> Self {
+        self.changed(|literature| literature.scope.within = Some(tag.into()))
+    }
+
+    /// Lets retracted papers count as evidence.
+    pub fn including_retracted(self) -> Self {
+        self.changed(|literature| literature.includes_retracted = true)
+    }
+
+    /// Uses `vocabulary` too, without storing it.
+    pub fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
+        self.changed(|literature| Arc::make_mut(&mut literature.vocabularies).push(vocabulary))
+    }
+
+    /// Reports the building of indexes to `progress`, which can also cancel it.
+    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
+        Self { progress, ..self }
+    }
+
+    fn changed(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        Self { indexes: Arc::default(), ..self }
+    }
+
+    /// The paper that has `id` as any of its ids.
+    pub fn paper(&self, id: &str) -> Result<Paper> {
+        let selection = self.selection()?;
+        let place = self.snapshot.find_one(id, |place| self.number_in(&selection.places, place).is_some())?;
+        Ok(self.snapshot.paper(place)?)
+    }
+
+    /// Every paper, in the order of their ids.
+    pub fn papers(&self) -> Result<impl ExactSizeIterator<Item = Result<Paper>>> {
+        Ok(self.selection()?.places.iter().map(|&place| Ok(self.snapshot.paper(place)?)))
+    }
+
+    /// Indexes number papers in the order of their ids, so ties that break by number break by id.
+    pub(crate) fn paper_numbered(&self, number: u32) -> Result<Paper> {
+        Ok(self.snapshot.paper(self.selection()?.places[number as usize])?)
+    }
+
+    fn number_in(&self, places: &[Place], place: Place) -> Option<usize> {
+        places.binary_search_by_key(&self.snapshot.id(place), |&other| self.snapshot.id(other)).ok()
+    }
+}

@@ -1,0 +1,87 @@
+//! What a reader must know to judge an answer.
+
+use std::fmt;
+
+use lbd_ie::Kind;
+use serde::{Serialize, Serializer};
+
+/// A caution that goes with an answer, or the cause and the cure of an empty one. In JSON it is its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// The start concept is in most papers, so nearly everything has been mentioned with it.
+    Saturated {
+        /// The start concept.
+        subject: String,
+        /// The share of papers that hold it.
+        percent: u32,
+        /// Its closest neighbours, whose literatures would help.
+        neighbours: Vec<String>,
+    },
+    /// A concept is in so few papers that its links rest on little.
+    FewPapers {
+        /// The concept.
+        subject: String,
+        /// How many hold it.
+        papers: u32,
+    },
+    /// No q-values are given, since they would say nothing.
+    Untestable,
+    /// No concept is found with both ends.
+    NoBridges,
+    /// No concept is reached that is not already found with the start.
+    NoCandidates {
+        /// The type that candidates had to have.
+        kind: Option<Kind>,
+    },
+    /// Types were guessed from names and usage.
+    GuessedKinds,
+    /// Names in the user's list that no paper mentions.
+    Unknown(Vec<String>),
+    /// Names in the user's list that are the start concept, related to it, or already found with it.
+    AlreadyLinked(Vec<String>),
+    /// Names in the user's list that no bridge reaches.
+    Unreached(Vec<String>),
+    /// Retracted papers that were left out.
+    Retracted(usize),
+    /// No paper matches a search.
+    NoHits,
+}
+
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 8;
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names[..names.len().min(SHOWN)].join("; ") + &more
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Saturated { subject, percent, neighbours } => write!(
+                f,
+                "{subject} is in {percent}% of the papers, so nearly everything here has been mentioned with it and \
+                 little can be found. Add papers that do not mention it, on the concepts closest to it: {}.",
+                some_of(neighbours)
+            ),
+            Self::FewPapers { subject, papers } => {
+                write!(f, "Only {papers} of the papers mention {subject}, so the evidence is weak. Add more on it, or try a broader concept.")
+            }
+            Self::Untestable => f.write_str("There are no q-values: the corpus is too small, or one concept fills too much of it, for a test of enrichment to mean anything."),
+            Self::NoBridges => f.write_str("No concept is found with each of the two in papers that lack the other. Add papers on either, or try broader concepts."),
+            Self::NoCandidates { kind: None } => f.write_str("Its bridges lead to nothing new. Add papers on the concepts around it that do not mention it."),
+            Self::NoCandidates { kind: Some(kind) } => write!(f, "Its bridges lead to no new concept of the type {kind}. Try without a type, or add papers on the concepts around it."),
+            Self::GuessedKinds => f.write_str("With no vocabulary, types are guessed from headings, word endings and usage. A vocabulary such as MeSH makes them reliable."),
+            Self::Unknown(names) => write!(f, "From the list, in no paper: {}.", some_of(names)),
+            Self::AlreadyLinked(names) => write!(f, "From the list, already found with it or related to it: {}.", some_of(names)),
+            Self::Unreached(names) => write!(f, "From the list, reached by no bridge: {}.", some_of(names)),
+            Self::Retracted(papers) => write!(f, "Retracted papers left out: {papers}."),
+            Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
+        }
+    }
+}
+
+impl Serialize for Note {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
