@@ -11,6 +11,10 @@ use std::process::ExitCode;
 
 use crate::args::Args;
 
+/// Papers are made on one thread and freed on another, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match commands::run(Args::from_command_line()) {
         Ok(()) => ExitCode::SUCCESS,

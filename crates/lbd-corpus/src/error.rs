@@ -79,6 +79,9 @@ pub enum Problem {
         /// The rule.
         reason: String,
     },
+    /// The file ends in the middle of its content.
+    #[error("the file stops before its end; is it cut short?")]
+    CutShort,
     /// The content is in no format that we read.
     #[error("{0}")]
     Unrecognised(String),

@@ -1,5 +1,7 @@
 //! The public schemes by which papers are known.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A public scheme of paper ids. Two records with different ids of one scheme are different papers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -51,15 +53,11 @@ impl Scheme {
     pub fn parse(self, written: &str) -> Option<String> {
         let written = written.trim();
         let id = self.without_prefix(written).unwrap_or(written).trim_end_matches('/');
-        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        // Spreadsheets and data frames write whole numbers as "91820.0" or "91,820".
-        let number = |text: &str| {
-            let digits = text.strip_suffix(".0").unwrap_or(text).replace([',', ' ', '\u{a0}'], "");
-            Some(digits.trim_start_matches('0').to_owned()).filter(|digits| is_number(digits))
-        };
         match self {
-            Self::Pmid => number(id),
-            Self::Pmcid => number(strip_prefix(id, "pmc").unwrap_or(id)).map(|number| format!("PMC{number}")),
+            Self::Pmid => whole_number(id),
+            Self::Pmcid => {
+                whole_number(strip_prefix(id, "pmc").unwrap_or(id)).map(|number| format!("PMC{number}"))
+            }
             Self::OpenAlex => {
                 strip_prefix(id, "w").filter(|rest| is_number(rest)).map(|rest| format!("W{rest}"))
             }
@@ -111,6 +109,29 @@ impl Scheme {
     }
 }
 
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The digits of a positive number, which a spreadsheet may have made "91820.0", "91,820" or "9.1820E+04".
+fn whole_number(written: &str) -> Option<String> {
+    let positive =
+        |digits: &str| Some(digits.trim_start_matches('0').to_owned()).filter(|digits| is_number(digits));
+    if is_number(written) {
+        return positive(written);
+    }
+    let written: String = written.nfkc().collect();
+    if let Some((mantissa, exponent)) = written.split_once(['E', 'e']) {
+        // With fewer digits than places it has been rounded, and would name another paper.
+        let (digits, places) = (mantissa.replacen(['.', ','], "", 1), exponent.parse::<u8>().ok()?);
+        let (whole, fraction) = digits.split_at_checked(usize::from(places) + 1)?;
+        return positive(whole).filter(|_| fraction.bytes().all(|digit| digit == b'0'));
+    }
+    let mut groups: Vec<&str> = written.split([',', '.', ' ', '\'', '’']).collect();
+    groups.pop_if(|last| matches!(*last, "0" | "00"));
+    positive(&groups.concat()).filter(|_| groups.iter().skip(1).all(|group| group.len() == 3))
+}
+
 fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len())
         .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
@@ -136,6 +157,14 @@ mod tests {
         for (written, scheme, id) in cases {
             assert_eq!(Scheme::recognize(written), Some((scheme, id.to_owned())), "{written}");
         }
+    }
+
+    #[test]
+    fn a_number_survives_a_spreadsheet_unless_it_was_rounded() {
+        for written in ["91820.0", "91,820", "91.820", "91 820,00", "9.1820E+04", "９１８２０"] {
+            assert_eq!(Scheme::Pmid.parse(written).as_deref(), Some("91820"), "{written}");
+        }
+        assert_eq!((Scheme::Pmid.parse("9.18E+04"), Scheme::Pmid.parse("12, 34")), (None, None));
     }
 
     #[test]

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use lbd_corpus::text::{is_stop_word, sentences};
 
+use crate::english::Class;
+
 const MAX_SHORT_CHARS: usize = 12;
 const MAX_LONG_CHARS: usize = 200;
 
@@ -187,11 +189,21 @@ fn align(short: &str, before: &str) -> Option<usize> {
     let acceptable = finished.filter(|&(_, start)| is_long_form(&before[start..], short));
     let (score, start) = acceptable.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let least = if wanted.len() == 1 { AT_WORD_START } else { ACCEPTED * wanted.len() as f32 };
-    // The long form takes in the whole of its first word: "5-hydroxytryptamine".
-    let word_start =
-        before[..start].trim_end_matches(|c: char| c.is_ascii_digit() || "-,'".contains(c)).len();
-    let is_numbered = before[..word_start].is_empty() || before[..word_start].ends_with(' ');
-    (score >= least).then_some(if is_numbered { word_start } else { start })
+    (score >= least).then(|| with_prefixes(before, start))
+}
+
+/// Takes in the short prefixes of the first word: "5-hydroxytryptamine", "c-Jun", "non-insulin".
+fn with_prefixes(before: &str, start: usize) -> usize {
+    let prefixes = before[..start].rsplit(char::is_whitespace).next().unwrap_or_default();
+    let is_prefix = |part: &str| {
+        part.len() <= 3
+            || !part.contains(char::is_alphabetic)
+            || Class::of(&part.to_lowercase()) == Class::Letter
+    };
+    let is_joined = prefixes.ends_with('-')
+        && !prefixes.contains(['(', ')', '[', ']'])
+        && prefixes.split('-').all(is_prefix);
+    if is_joined { start - prefixes.len() } else { start }
 }
 
 fn is_long_form(long: &str, short: &str) -> bool {

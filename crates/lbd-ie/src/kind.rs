@@ -152,7 +152,7 @@ pub(crate) fn of_qualifier(qualifier: &str) -> Option<Kind> {
             Some(Kind::Disease)
         }
         "pharmacology" | "pharmacokinetics" | "antagonists & inhibitors" => Some(Kind::Chemical),
-        
+
         "cytology" | "blood supply" | "anatomy & histology" | "innervation" => Some(Kind::Anatomy),
         "methods" | "instrumentation" => Some(Kind::Procedure),
         _ => None,

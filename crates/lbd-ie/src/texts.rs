@@ -109,9 +109,11 @@ impl<'a> Texts<'a> {
     pub fn is_noun(&self, number: u32) -> bool {
         let usage = &self.usage[number as usize];
         let share = |count: u32| count as f32 / usage.count.max(1) as f32;
-        let least_closing = if has_adjective_ending(self.lemma(number)) { 0.35 } else { 0.12 };
-        share(usage.verbal) < 0.3
-            && (share(usage.plural) >= 0.08 || share(usage.closes) >= least_closing || usage.is_acronym())
+        let is_head = match has_adjective_ending(self.lemma(number)) {
+            true => share(usage.closes) >= 0.35,
+            false => share(usage.closes + usage.coordinated / 2) >= 0.12,
+        };
+        share(usage.verbal) < 0.3 && (is_head || share(usage.plural) >= 0.08 || usage.is_acronym())
     }
 
     /// Words as people should see them: as written, less the capitals that a title or a sentence lent them.
@@ -162,6 +164,7 @@ pub(crate) fn spellings_of(part: &Tokens, lexicon: &Strings) -> Vec<Spelling> {
 pub(crate) struct Usage {
     pub count: u32,
     closes: u32,
+    coordinated: u32,
     verbal: u32,
     plural: u32,
     acronym: u32,
@@ -177,12 +180,14 @@ impl Usage {
         let [before, after] = [word::before(words, at), word::after(words, at)]
             .map(|word| word.map_or(Cue::None, |word| word.cue));
         // Adjectives seem to end a phrase too, in "is renal", "renal or hepatic" and "renal studies".
-        let ends = word::after(words, at).is_none_or(|next| next.shape.is_function_word() && !next.gap().is_within_word());
+        let ends = word::after(words, at)
+            .is_none_or(|next| next.shape.is_function_word() && !next.gap().is_within_word());
         let closes = ends && before != Cue::Copula && after != Cue::Conjunction;
         let is_inner = !token.is_in_title() && !token.opens_passage();
         *self = self.plus(Self {
             count: 1,
             closes: closes.into(),
+            coordinated: (after == Cue::Conjunction).into(),
             verbal: (before == Cue::Subject || after == Cue::Determiner).into(),
             plural: shape.is_plural().into(),
             acronym: shape.is_acronym().into(),
@@ -196,6 +201,7 @@ impl Usage {
         Self {
             count: self.count + other.count,
             closes: self.closes + other.closes,
+            coordinated: self.coordinated + other.coordinated,
             verbal: self.verbal + other.verbal,
             plural: self.plural + other.plural,
             acronym: self.acronym + other.acronym,

@@ -28,6 +28,8 @@ pub(crate) enum Cue {
     Dosing,
     /// Precedes a substance that is given, with "with".
     Treats,
+    /// A number, which no hyphen makes into a word.
+    Quantity,
     /// Has a disease.
     Sufferer,
 }
@@ -52,6 +54,7 @@ impl Cue {
             | "dose" | "monotherapy" => Self::Dosing,
             "treated" | "treatment" | "therapy" | "pretreatment" | "supplemented" => Self::Treats,
             "patient" | "child" | "woman" | "sufferer" => Self::Sufferer,
+            _ if lemma.starts_with(char::is_numeric) => Self::Quantity,
             _ => Self::None,
         }
     }
@@ -68,7 +71,8 @@ impl Shape {
             spelling.chars().skip(1).any(char::is_uppercase) || (is_capitalised && spelling.len() == 1);
         let is_possessive = spelling.ends_with("'s") || spelling.ends_with("’s");
         let is_plural = !is_possessive && spelling.ends_with('s') && !lemma.ends_with('s');
-        let flags = [is_capitalised, is_acronym, is_possessive, is_plural, lemma.len() >= 3, is_stop_word(lemma)];
+        let flags =
+            [is_capitalised, is_acronym, is_possessive, is_plural, lemma.len() >= 3, is_stop_word(lemma)];
         Self(flags.into_iter().enumerate().map(|(bit, flag)| u8::from(flag) << bit).sum())
     }
 
@@ -91,9 +95,11 @@ impl Shape {
     /// Whether it has enough letters to mean something without the number after it: "APOE", not "CD".
     pub fn is_long(self) -> bool {
         self.0 & 16 != 0
-}
+    }
 
-pub fn is_function_word(self) -> bool { self.0 & 32 != 0 }
+    pub fn is_function_word(self) -> bool {
+        self.0 & 32 != 0
+    }
 }
 
 /// What a spelling is, wherever it stands.
@@ -109,7 +115,12 @@ impl Spelling {
     pub fn new(spelling: &str, lemma: &str, number: Option<usize>) -> Self {
         let (shape, cue) = (Shape::of(spelling, lemma), Cue::of(lemma));
         let class = match Class::of(lemma) {
-            Class::Number if lemma.len() > 4 || lemma.contains('.') || matches!(lemma.parse(), Ok(1950..2050)) => Class::Stop,
+            Class::Number if spelling.starts_with(['I', 'i']) => Class::Letter,
+            Class::Number
+                if lemma.len() > 4 || lemma.contains('.') || matches!(lemma.parse(), Ok(1950..2050)) =>
+            {
+                Class::Stop
+            }
             Class::Stop | Class::Light | Class::Broad
                 if shape.is_acronym() && (2..=4).contains(&lemma.len()) && cue == Cue::None =>
             {
@@ -158,7 +169,9 @@ pub(crate) fn resolve(tokens: &[Token], spellings: &[Spelling], words: &mut Vec<
             }
             // "end-to-end", "insulin-dependent"
             Class::Stop | Class::Of
-                if is_joined && shape.is_long() | (token.gap() == Gap::Hyphen && next.is_some()) =>
+                if cue != Cue::Quantity
+                    && is_joined
+                    && shape.is_long() | (token.gap() == Gap::Hyphen && next.is_some()) =>
             {
                 Class::Light
             }

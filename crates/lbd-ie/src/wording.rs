@@ -27,7 +27,8 @@ impl Wording {
             Class::Light | Class::Stop | Class::Of if is_specific => {
                 lemma == "a" || lemma == "non" || lemma == "anti"
             }
-            _ => !is_stop_word(lemma) && !(is_specific && AILMENTS.contains(&lemma.as_str())),
+            _ if is_specific && AILMENTS.contains(&lemma.as_str()) => false,
+            _ => !is_stop_word(lemma),
         };
         let mut stems: Vec<String> = words.iter().filter(matters).map(|(lemma, _)| stem(lemma)).collect();
         stems.sort_unstable();

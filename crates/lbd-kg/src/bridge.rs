@@ -46,8 +46,10 @@ pub struct Bridge {
 /// Each bridge counts for less than the one before, so that a few strong ones outweigh a crowd of weak
 /// ones. An end with few papers is discounted, since its bridges all come from those same papers.
 pub fn pooled_score(scores: impl IntoIterator<Item = f32>, papers: [u32; 2]) -> f32 {
- let ranked = scores.into_iter().take(POOLED).zip(1u8..);
-    independence(papers[0]) * independence(papers[1]) * ranked.fold(0.0, |sum, (score, rank)| sum + score / f32::from(rank).sqrt())
+    let ranked = scores.into_iter().take(POOLED).zip(1u8..);
+    independence(papers[0])
+        * independence(papers[1])
+        * ranked.fold(0.0, |sum, (score, rank)| sum + score / f32::from(rank).sqrt())
 }
 
 pub(crate) fn independence(papers: u32) -> f32 {

@@ -71,7 +71,9 @@ impl<'g> Profile<'g> {
         };
         let partial: Vec<Vec<f32>> = bridges.par_chunks(BRIDGES_PER_TASK).map(follow).collect();
         let score = |concept: ConceptId| {
-            self.graph.quality(concept) * independence(self.graph.count(concept)) * partial.iter().map(|squares| squares[concept.index()]).sum::<f32>().sqrt()
+            self.graph.quality(concept)
+                * independence(self.graph.count(concept))
+                * partial.iter().map(|squares| squares[concept.index()]).sum::<f32>().sqrt()
         };
         ranked(
             (0..self.tallies.len() as u32)

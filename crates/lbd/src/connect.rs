@@ -97,7 +97,8 @@ impl<'a> Start<'a> {
         };
         let ranked = self.profile.bridges(&c.subject).into_iter().filter(is_third);
         let mut groups = self.names.group(ranked, |bridge| Some(bridge.concept), bridges.max(SCORED_BRIDGES));
-        let score = pooled_score(groups.iter().map(|group| group.leader.score), [self.a.papers(), c.papers()]);
+        let score =
+            pooled_score(groups.iter().map(|group| group.leader.score), [self.a.papers(), c.papers()]);
         groups.truncate(bridges);
         Link { bridges: groups, score }
     }

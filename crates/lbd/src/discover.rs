@@ -205,12 +205,10 @@ impl Search<'_> {
         open.dedup_by(|one, other| one.name == other.name);
         let (reached, unreached): (Vec<_>, Vec<_>) =
             open.into_par_iter().map(|c| self.finalist(c, 1.0)).partition(|finalist| finalist.score > 0.0);
-        let unreached = unreached.into_iter().map(|finalist| finalist.c.name).collect();
-        let lists: [(fn(_) -> Note, Vec<String>); 3] =
-            [(Note::Unknown, unknown), (Note::AlreadyLinked, linked), (Note::Unreached, unreached)];
-        notes.extend(
-            lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(note, names)| note(names)),
-        );
+        let unreached: Vec<String> = unreached.into_iter().map(|finalist| finalist.c.name).collect();
+        notes.extend((!unknown.is_empty()).then_some(Note::Unknown(unknown)));
+        notes.extend((!linked.is_empty()).then_some(Note::AlreadyLinked(linked)));
+        notes.extend((!unreached.is_empty()).then_some(Note::Unreached(unreached)));
         Ok(reached)
     }
 

@@ -114,7 +114,7 @@ impl Literature {
             let [one, other] = ends.map(|end| end.subject.places(links.graph.occurrences(paper)));
             let prominence = u8::from(one.is_prominent()) + u8::from(other.is_prominent());
             let is_whole = !other.contains(Places::WITHIN_NAMES);
- (Reverse((is_whole, one.meets(other), other.is_in_text(), prominence, one.is_in_text())), paper)
+            (Reverse((is_whole, one.meets(other), other.is_in_text(), prominence, one.is_in_text())), paper)
         };
         let mut promising: Vec<_> = papers.iter().map(promise).collect();
         promising.sort_unstable();

@@ -1,5 +1,8 @@
 //! What a corpus holds.
 
+use std::collections::BTreeSet;
+use std::mem::take;
+
 use lbd_core::{Format, Stage};
 use lbd_corpus::{Hidden, Paper, Place, resolve_citations};
 use rayon::prelude::*;
@@ -43,7 +46,7 @@ pub struct Info {
     pub citations: usize,
     /// The first and the last year.
     pub years: Option<[i32; 2]>,
-    /// The tags in use, in any scope.
+    /// The tags in use.
     pub tags: Vec<String>,
     /// The names of the stored vocabularies.
     pub vocabularies: Vec<String>,
@@ -71,49 +74,16 @@ impl Literature {
     fn count(&self) -> Result<Info> {
         let selection = self.selection()?;
         let stage = Stage::begin(&*self.progress, "Counting", selection.places.len());
-        // Only what resolves citations is held, and not the text.
         let outline = |&place: &Place| -> Result<_> {
-            let paper = self.snapshot.paper(place)?;
+            let mut paper = self.snapshot.paper(place)?;
             stage.advance(1)?;
-            let has =
-                [!paper.abstract_text.is_empty(), !paper.sections.is_empty(), !paper.headings.is_empty()];
-            let Paper {
-                id,
-                pmid,
-                doi,
-                pmcid,
-                arxiv,
-                anthology,
-                openalex,
-                citation_key,
-                aliases,
-                title,
-                year,
-                references,
-                reference_aliases,
-                retracted,
-                ..
-            } = paper;
-            Ok((
-                has,
-                Paper {
-                    id,
-                    pmid,
-                    doi,
-                    pmcid,
-                    arxiv,
-                    anthology,
-                    openalex,
-                    citation_key,
-                    aliases,
-                    title,
-                    year,
-                    references,
-                    reference_aliases,
-                    retracted,
-                    ..Paper::default()
-                },
-            ))
+            // The bulk of each paper is counted and let go.
+            let has = [
+                !take(&mut paper.abstract_text).is_empty(),
+                !take(&mut paper.sections).is_empty(),
+                !take(&mut paper.headings).is_empty(),
+            ];
+            Ok((has, Paper { authors: Vec::new(), qualifiers: Default::default(), ..paper }))
         };
         let (has, papers): (Vec<[bool; 3]>, Vec<Paper>) =
             selection.places.par_iter().map(outline).collect::<Result<_>>()?;
@@ -130,7 +100,13 @@ impl Literature {
             retracted: papers.iter().filter(|paper| paper.retracted).count(),
             citations: resolve_citations(&papers).iter().map(<[u32]>::len).sum(),
             years: years.clone().min().zip(years.max()).map(Into::into),
-            tags: self.snapshot.tags().into_iter().map(str::to_owned).collect(),
+            tags: papers
+                .iter()
+                .flat_map(|paper| &paper.tags)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .cloned()
+                .collect(),
             vocabularies: self.snapshot.attachments().iter().map(|file| file.label.clone()).collect(),
             hidden: selection.hidden,
         })

@@ -22,7 +22,7 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
     let progress: Arc<dyn Progress> = if global.quiet { Arc::new(Silent) } else { Arc::new(Bar::default()) };
     let context = Context { global, progress };
     match command {
-        Command::Demo => demo::run(context),
+        Command::Demo => context.demo(),
         Command::Add(add) => context.add(&add),
         Command::Vocabulary(Vocabulary::Add { paths, name, encoding }) => {
             context.add_vocabulary(&paths, name, encoding)

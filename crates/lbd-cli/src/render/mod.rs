@@ -3,11 +3,13 @@
 mod links;
 mod papers;
 mod search;
+mod tour;
 
 use lbd::corpus::Hidden;
 use lbd::{Extent, Note, Quote};
 
 pub use self::papers::{Loaded, Removed};
+pub use self::tour::Tour;
 use crate::page::{Page, bold, count, number, printable, warning};
 
 pub trait Render {

@@ -20,12 +20,12 @@ pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Resu
     read_records(text, &["meta", "paper"], |item| {
         match item {
             Item::Opened(element) if element.name() == "collection" => {
-                volume.collection = element.attribute("id")
+                volume.collection = element.attribute("id").into()
             }
             Item::Opened(element) if element.name() == "volume" => {
                 volume = Volume {
                     collection: std::mem::take(&mut volume.collection),
-                    id: element.attribute("id"),
+                    id: element.attribute("id").into(),
                     ..Volume::default()
                 };
             }

@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Problem;
 
 const YEARS: RangeInclusive<i32> = 1400..=2200;
@@ -31,6 +33,7 @@ fn numbers(text: &str) -> impl Iterator<Item = &str> {
 
 /// The year of a date, or `None` if it names none ("n.d.", "in press").
 pub(super) fn year_of(date: &str, order: Option<DateOrder>) -> Result<Option<i32>, Problem> {
+    let date = &date.nfkc().collect::<String>();
     if let Some(year) = four_digit_year(date) {
         return Ok(Some(year));
     }

@@ -45,7 +45,7 @@ fn paper(record: Element<'_>) -> Paper {
     let other_abstract = || {
         citation
             .named("OtherAbstract")
-            .find(|other| matches!(other.attribute("Language").as_str(), "" | "eng"))
+            .find(|other| matches!(other.attribute("Language").as_ref(), "" | "eng"))
     };
     if let Some(summary) = article.at("Abstract").or_else(other_abstract) {
         add_abstract(&mut paper, summary);
@@ -103,9 +103,11 @@ fn add_abstract(paper: &mut Paper, summary: Element<'_>) {
             whole.push(' ');
         }
         if !label.is_empty() && label != "UNLABELLED" {
-            whole.extend([&label, ": "]);
-            let category =
-                Some(part.attribute("NlmCategory")).filter(|category| !category.is_empty()).unwrap_or(label);
+            whole.extend([label.as_ref(), ": "]);
+            let category = Some(part.attribute("NlmCategory"))
+                .filter(|category| !category.is_empty())
+                .unwrap_or(label)
+                .into_owned();
             paper.abstract_parts.push(AbstractPart {
                 category,
                 start: whole.len(),
@@ -130,7 +132,7 @@ fn add_heading(paper: &mut Paper, heading: Element<'_>) {
 /// The valid ids of an `ArticleIdList`, the preferred first.
 fn ids(list: Element<'_>) -> Vec<(Scheme, String)> {
     let parse = |id: Element<'_>| {
-        let scheme = match id.attribute("IdType").as_str() {
+        let scheme = match id.attribute("IdType").as_ref() {
             "pubmed" | "" => Scheme::Pmid,
             "doi" => Scheme::Doi,
             "pmc" | "pmcid" => Scheme::Pmcid,

@@ -83,6 +83,18 @@ impl<'a> TextReader<'a> {
         Ok(line.map(|line| (number, line.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(line))))
     }
 
+    /// Appends some more text to `block`, and tells whether there was any.
+    pub(super) fn append_to(&mut self, block: &mut String) -> Result<bool> {
+        let before = block.len();
+        let appended = self
+            .fill_buf()
+            .and_then(|text| str::from_utf8(text).map_err(io::Error::other))
+            .map(|text| block.push_str(text));
+        appended.map_err(|error| self.error(problem_of(&error)))?;
+        self.consume(block.len() - before);
+        Ok(block.len() > before)
+    }
+
     fn read_one_line(&mut self) -> io::Result<Option<String>> {
         let mut line = Vec::new();
         loop {

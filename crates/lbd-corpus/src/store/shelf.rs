@@ -60,11 +60,13 @@ impl Shelf {
         for (content, batch) in stored.batches.iter().zip(0..) {
             let first = shelf.holders.len() as u32;
             let places = (0..content.rows()).map(|row| Place { batch, row });
-            shelf
-                .holders
-                .extend(places.map(|place| {
-                    if stored.is_live(place) { Holder::Stored(place) } else { Holder::Removed }
-                }));
+            shelf.holders.extend(
+                places.map(
+                    |place| {
+                        if stored.is_live(place) { Holder::Stored(place) } else { Holder::Removed }
+                    },
+                ),
+            );
             content.keys().iter().for_each(|keyed| shelf.link(keyed.key, Slot(first + keyed.row as u32)));
         }
         shelf

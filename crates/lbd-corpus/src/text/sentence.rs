@@ -58,7 +58,8 @@ fn ends_sentence(before: &str, mark: u8, after: &str) -> bool {
         return can_begin;
     }
     let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(last));
-    if is_among(NEVER_FINAL) || (initial.is_ascii_digit() && is_among(BEFORE_NUMBERS)) {
+    let is_list_number = last == before && last.len() <= 2 && last.bytes().all(|byte| byte.is_ascii_digit());
+    if is_among(NEVER_FINAL) || is_list_number || (initial.is_ascii_digit() && is_among(BEFORE_NUMBERS)) {
         return false;
     }
     let is_label =
@@ -66,7 +67,7 @@ fn ends_sentence(before: &str, mark: u8, after: &str) -> bool {
     !is_abbreviated(before, last) || is_label || OPENERS.contains(&next)
 }
 
-/// Whether `last` is "et al", a dotted abbreviation, a list number or an initial.
+/// Whether `last` is "et al", a dotted abbreviation or an initial.
 fn is_abbreviated(before: &str, last: &str) -> bool {
     if last.len() == 1 && last.starts_with(char::is_uppercase) {
         // After a plain noun the letter is a name, as in "vitamin D."
@@ -75,7 +76,6 @@ fn is_abbreviated(before: &str, last: &str) -> bool {
         return follows_space && (previous.len() < 4 || previous.ends_with('.'));
     }
     last == "al"
-        || (last.len() == before.len() && last.bytes().all(|byte| byte.is_ascii_digit()))
         || (last.contains('.')
             && last.split('.').all(|part| part.len() == 1 && part.starts_with(char::is_alphabetic)))
 }

@@ -64,6 +64,9 @@ pub fn lemma(term: &str) -> String {
     }
     let bare = term.strip_suffix(['s', 'S']).and_then(|rest| rest.strip_suffix(['\'', '’'])).unwrap_or(term);
     let mut word = fold(bare);
+    if word == "ii" || word == "iii" {
+        return word.len().to_string();
+    }
     if word.len() <= 3 {
         // "LMs" is a plural; "gas" and "CNS" are not.
         if bare.len() == 3
@@ -86,7 +89,7 @@ pub fn lemma(term: &str) -> String {
     }
     // The length spares "raise", "noise" and their like.
     for ending in ["ise", "ised", "iser", "ising"] {
-        if word.ends_with(ending) && word.len() >= ending.len() + 5 {
+        if word.ends_with(ending) && word.len() >= ending.len() + 4 {
             let at = word.len() - ending.len() + 1;
             word.replace_range(at..=at, "z");
         }
@@ -118,7 +121,7 @@ mod tests {
             ("mice", "mouse"),
             ("summarisation", "summarization"),
             ("dialogs", "dialogue"),
-            ("₂", "2"),
+            ("₂", "II"),
             ("1,000", "1000"),
         ];
         for (one, other) in pairs {

@@ -127,8 +127,9 @@ impl<'a> Iterator for Terms<'a> {
                 (class, length) => break (class, start + length),
             }
         };
-        while class != Class::Ideograph {
+        loop {
             match self.class_at(end) {
+                _ if class == Class::Ideograph => break,
                 Some((next, length)) if next == class => end += length,
                 _ => match self.joiner_at(end, class) {
                     Some(length) => end += length,

@@ -121,7 +121,11 @@ impl Concepts {
             traits: kept
                 .par_iter()
                 .map(|kept| {
-                    Traits::of(&kept.name, &registry.drafts[kept.draft as usize], &census.concepts[kept.draft as usize])
+                    Traits::of(
+                        &kept.name,
+                        &registry.drafts[kept.draft as usize],
+                        &census.concepts[kept.draft as usize],
+                    )
                 })
                 .collect::<Vec<_>>()
                 .into(),
@@ -216,4 +220,3 @@ fn best_name(forms: &[(String, u32)]) -> String {
     let spelled_out = forms.iter().find(|(name, papers)| is_spelled_out(name) && is_usual(*papers));
     spelled_out.or(forms.first()).map(|(name, _)| name.clone()).unwrap_or_default()
 }
-

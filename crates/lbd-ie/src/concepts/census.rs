@@ -136,7 +136,11 @@ impl Census<'_> {
         }
         uses.sort_unstable_by_key(|(concept, _)| *concept);
         for same in uses.chunk_by(|one, other| one.0 == other.0) {
-            let mark = if same.iter().all(|(_, one)| one.is_part) { Places::WITHIN_NAMES } else { Places::default() };
+            let mark = if same.iter().all(|(_, one)| one.is_part) {
+                Places::WITHIN_NAMES
+            } else {
+                Places::default()
+            };
             let places = same.iter().fold(mark, |places, (_, one)| places | one.places);
             let usage = &self.concepts[same[0].0 as usize];
             usage.papers.add(true);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::hierarchy::Hierarchy;
 use super::key;
 use super::registry::{Draft, Name, Origin, Registry, is_everyday};
-use crate::english::Class;
+use crate::english::{Class, has_adjective_ending};
 use crate::phrases::Phrase;
 use crate::tagger::Pattern;
 use crate::texts::Texts;
@@ -119,7 +119,7 @@ impl Registry {
             let known = names.iter().find_map(|name| self.find(&name.key));
             let draft = || Draft {
                 name: label.to_owned(),
-                is_generic: is_everyday(&names[0].classes),
+                is_generic: is_everyday(&names[0].classes) || is_adjective(&names[0], texts),
                 ..Draft::new(Origin::Label, 0.95)
             };
             let concept = known.unwrap_or_else(|| self.find_or_add(&names[0].key, draft));
@@ -210,4 +210,10 @@ fn orders_of(name: &str, texts: &Texts<'_>) -> Vec<Name> {
     let natural = key::natural_order(name);
     let written = (natural != name).then(|| Name::new(name, texts));
     std::iter::once(Name::new(&natural, texts)).chain(written).collect()
+}
+
+/// Authors give keywords such as "preclinical".
+fn is_adjective(name: &Name, texts: &Texts<'_>) -> bool {
+    let is_used_as_noun = name.pattern.iter().flat_map(Pattern::lemmas).all(|lemma| texts.is_noun(lemma));
+    name.classes.len() == 1 && has_adjective_ending(&name.key) && !is_used_as_noun
 }

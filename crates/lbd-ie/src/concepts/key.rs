@@ -7,11 +7,7 @@ use lbd_corpus::text::{lemma, terms};
 pub(super) fn of_lemmas(lemmas: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut key = String::new();
     for lemma in lemmas {
-        let lemma = match lemma.as_ref() {
-            "ii" => "2",
-            "iii" => "3",
-            lemma => lemma,
-        };
+        let lemma = lemma.as_ref();
         if key.ends_with(char::is_numeric) && lemma.starts_with(char::is_numeric) {
             key.push(' ');
         }

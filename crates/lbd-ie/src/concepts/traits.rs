@@ -25,14 +25,21 @@ pub(super) struct Traits {
 impl Traits {
     pub fn of(name: &str, draft: &Draft, usage: &ConceptUse) -> Self {
         let lemmas = terms(&key::natural_order(name)).map(|term| lemma(term.text)).collect::<Vec<_>>();
-        let mut words: Vec<(&str, Class)> = lemmas.iter().map(|lemma| (lemma.as_str(), Class::of(lemma))).collect();
+        let mut words: Vec<(&str, Class)> =
+            lemmas.iter().map(|lemma| (lemma.as_str(), Class::of(lemma))).collect();
         // "Vitamin D" is a vitamin.
         while words.len() > 1 && matches!(words.last(), Some((_, Class::Number | Class::Letter))) {
             words.pop();
         }
         let head = words.last().map_or("", |(lemma, _)| lemma);
-        let quality = if draft.is_generic { 0.0 } else { draft.quality * by_name(&words, draft) * by_use(usage) };
-        Self { kinds: kinds(head, draft, usage), quality, papers: usage.papers.get(), labelled: usage.labelled.get() }
+        let quality =
+            if draft.is_generic { 0.0 } else { draft.quality * by_name(&words, draft) * by_use(usage) };
+        Self {
+            kinds: kinds(head, draft, usage),
+            quality,
+            papers: usage.papers.get(),
+            labelled: usage.labelled.get(),
+        }
     }
 }
 

@@ -21,13 +21,12 @@ pub(crate) enum Class {
     /// Too broad to be a concept alone.
     Broad,
     Number,
-    /// A Latin or Greek letter, or a Roman numeral.
+    /// A Latin or Greek letter, or a Roman numeral, which can end a name: "vitamin D".
     Letter,
     Content,
 }
 
-const LETTERS: &[&str] =
-    &["alpha", "beta", "gamma", "delta", "epsilon", "kappa", "omega", "mu", "ii", "iii", "iv"];
+const LETTERS: &[&str] = &["alpha", "beta", "gamma", "delta", "epsilon", "kappa", "omega", "mu", "iv"];
 const NOT_ADVERBS: &[&str] = &["aly", "mbly", "fly", "poly", "family", "belly", "jelly", "lily"];
 const ADJECTIVE_ENDINGS: &[&str] = &[
     "al", "ic", "ous", "ive", "able", "ible", "ar", "ary", "ory", "ent", "ant", "less", "ful", "ian", "ish",

@@ -1,8 +1,8 @@
 //! NLM's XML of MeSH descriptors and supplementary concept records.
 
-use lbd_corpus::Result;
 use lbd_corpus::formats::input::TextReader;
 use lbd_corpus::formats::xml::{Element, Item, read_records};
+use lbd_corpus::{Error, Problem, Result};
 
 use super::Entry;
 use super::files::Findings;
@@ -14,19 +14,27 @@ pub(super) fn is_root(name: &str) -> bool {
 
 pub(super) fn read(text: &mut TextReader<'_>, findings: &mut Findings) -> Result<()> {
     let file = text.name().to_owned();
-    read_records(text, &["DescriptorRecord", "SupplementalRecord"], |item| {
+    let read = read_records(text, &["DescriptorRecord", "SupplementalRecord"], |item| {
         if let Item::Record(record, line) = item {
             findings.add(&file, line, record.map(entry));
         }
         Ok(())
-    })
+    });
+    match read {
+        // The first lines of NLM's huge file are a usable vocabulary, and one that a later add replaces.
+        Err(Error::Unreadable { line: Some(line), problem: Problem::CutShort, .. }) => {
+            findings.add(&file, line, Err(Problem::CutShort))
+        }
+        other => other?,
+    }
+    Ok(())
 }
 
 fn entry(record: Element<'_>) -> Entry {
     let either = |one, other| record.at(one).or(record.at(other)).map(Element::text).unwrap_or_default();
     let all = |list, name| record.at(list).into_iter().flat_map(move |list| list.descendants(name));
     let mut types: Vec<String> = all("ConceptList", "SemanticTypeUI").map(Element::text).collect();
-    let class = match record.attribute("SCRClass").as_str() {
+    let class = match record.attribute("SCRClass").as_ref() {
         "1" => Some(Kind::Chemical),
         "2" => Some(Kind::Procedure),
         "3" => Some(Kind::Disease),

@@ -16,7 +16,7 @@ use std::io;
 use lbd_core::{Format, SectionReader, SectionWriter, Stored};
 use serde::{Deserialize, Serialize};
 
-use crate::kind::{self, Kinds};
+use crate::kind::{self, Kind, Kinds};
 
 /// How many entries are stored as one value.
 const ENTRIES_PER_VALUE: usize = 4096;
@@ -41,7 +41,7 @@ pub struct Entry {
     pub parents: Vec<String>,
     /// Its places in MeSH's trees, which imply further parents.
     pub tree_numbers: Vec<String>,
-    /// UMLS semantic types such as `T047`, or the names of [`Kind`](crate::Kind)s.
+    /// UMLS semantic types such as `T047`, or the names of [`Kind`]s.
     pub types: Vec<String>,
 }
 
@@ -69,11 +69,16 @@ impl Stored for Vocabulary {
 impl Entry {
     /// Its kinds, by its types or else by its trees.
     pub(crate) fn kinds(&self) -> Kinds {
-        let by_type = Kinds::default().with(
-            self.types.iter().filter_map(|name| kind::of_semantic_type(name).or_else(|| name.parse().ok())),
-        );
-        let by_tree = || self.tree_numbers.iter().filter_map(|number| kind::of_tree_number(number));
-        if self.has_semantic_types() { by_type } else { by_type.with(by_tree()) }
+        // UMLS has one type for amino acids, peptides and proteins; MeSH's trees tell them apart.
+        let is_amino_acid = self.tree_numbers.iter().any(|number| number.starts_with("D12.125"));
+        let of_type = |name: &String| match name.as_str() {
+            "T116" if is_amino_acid => Some(Kind::Chemical),
+            name => kind::of_semantic_type(name).or_else(|| name.parse().ok()),
+        };
+        let trees = self.tree_numbers.iter().filter(|_| !self.has_semantic_types());
+        Kinds::default()
+            .with(self.types.iter().filter_map(of_type))
+            .with(trees.filter_map(|number| kind::of_tree_number(number)))
     }
 
     /// Whether the vocabulary files it only under people, places, study designs, ideas and the like.

@@ -1,0 +1,155 @@
+//! Merging and storing papers.
+
+use std::fs;
+use std::path::Path;
+
+use lbd_core::Silent;
+use lbd_corpus::{Error, Paper, Report, Snapshot, Transaction, resolve_citations};
+use serde_json::{Value, json};
+
+/// Imports each list as one file.
+fn add(corpus: &Path, files: &[Value]) -> Report {
+    let mut transaction = Transaction::create(corpus).unwrap();
+    for file in files {
+        transaction.import(serde_json::from_value::<Vec<Paper>>(file.clone()).unwrap(), &Silent).unwrap();
+    }
+    transaction.commit().unwrap()
+}
+
+fn papers_in(snapshot: &Snapshot) -> Vec<Paper> {
+    snapshot.select(&Default::default()).places.iter().map(|&place| snapshot.paper(place).unwrap()).collect()
+}
+
+/// The papers that `files` make, which must not depend on whether they come in one commit or several.
+fn merged(files: &[Value]) -> Vec<Paper> {
+    let [together, apart] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    add(together.path(), files);
+    files.chunks(1).for_each(|file| _ = add(apart.path(), file));
+    let papers = papers_in(&Snapshot::open(together.path()).unwrap());
+    assert_eq!(papers, papers_in(&Snapshot::open(apart.path()).unwrap()));
+    assert_eq!(add(together.path(), files).added, 0, "adding them again");
+    assert_eq!(papers, papers_in(&Snapshot::open(together.path()).unwrap()));
+    papers
+}
+
+fn data_files(corpus: &Path) -> usize {
+    fs::read_dir(corpus.join("data")).unwrap().count()
+}
+
+#[test]
+fn the_id_is_the_records_own_else_its_pmid_else_its_doi_else_a_hash() {
+    let file = json!([{"id": "x", "pmid": "1", "title": "A"}, {"pmid": "2", "doi": "10.5555/b", "title": "B"}, {"doi": "doi:10.5555/c", "title": "C"}, {"title": "D"}]);
+    let mut papers = merged(&[file]);
+    papers.sort_by_key(|paper| paper.title.clone());
+    assert_eq!(
+        papers.iter().map(|paper| paper.id.as_str()).take(3).collect::<Vec<_>>(),
+        ["x", "2", "10.5555/c"]
+    );
+    assert_eq!(papers[3].id.len(), 12);
+}
+
+#[test]
+fn a_record_with_two_ids_joins_the_papers_that_each_had_one() {
+    let papers = merged(&[
+        json!([{"pmid": "1", "title": "Tides", "year": 1990}]),
+        json!([{"doi": "10.5555/T", "title": "On tides", "abstract": "They rise."}]),
+        json!([{"pmid": "1", "doi": "10.5555/t", "title": "Tides"}]),
+    ]);
+    assert_eq!(
+        (papers.len(), papers[0].id.as_str(), papers[0].year, papers[0].abstract_text.as_str()),
+        (1, "1", Some(1990), "They rise.")
+    );
+}
+
+#[test]
+fn different_ids_of_one_scheme_never_merge() {
+    assert_eq!(merged(&[json!([{"pmid": "1", "doi": "10.5555/t", "title": "Tides"}, {"pmid": "2", "doi": "10.5555/t", "title": "Tides"}])]).len(), 2);
+}
+
+#[test]
+fn the_abstracts_of_a_meeting_stay_apart_under_one_doi() {
+    let file = json!([{"doi": "10.5555/s", "title": "Tides at noon", "authors": ["Ray, A"]}, {"doi": "10.5555/s", "title": "Why eels wander", "authors": ["Dab, B"]}]);
+    assert_eq!(merged(&[file]).len(), 2);
+}
+
+#[test]
+fn two_files_that_both_count_from_one_keep_their_papers_and_their_references() {
+    let papers = merged(&[
+        json!([{"id": "1", "title": "Cod", "references": ["2"]}, {"id": "2", "title": "Dab"}]),
+        json!([{"id": "1", "title": "Eel", "references": ["2"]}, {"id": "2", "title": "Ray"}]),
+    ]);
+    let links = resolve_citations(&papers);
+    let cites: Vec<_> = papers
+        .iter()
+        .zip(links.iter())
+        .flat_map(|(paper, cited)| {
+            cited.iter().map(|&cited| (paper.title.as_str(), papers[cited as usize].title.as_str()))
+        })
+        .collect();
+    assert_eq!((papers.len(), cites), (4, vec![("Cod", "Dab"), ("Eel", "Ray")]));
+}
+
+#[test]
+fn an_own_id_that_is_a_pmid_merges_only_with_that_paper() {
+    let files = [
+        json!([{"id": "7", "title": "The tides of the sea"}, {"id": "8", "title": "Cod"}]),
+        json!([{"pmid": "7", "title": "The tides of the sea."}, {"pmid": "8", "title": "Eel"}]),
+    ];
+    assert_eq!(merged(&files).len(), 3);
+}
+
+#[test]
+fn an_uncommitted_transaction_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let corpus = folder.path().join("corpus");
+    let abandon = || {
+        let mut transaction = Transaction::create(&corpus).unwrap();
+        // More than one batch, so that some reach the disk.
+        transaction
+            .import(
+                (0..9000).map(|number| Paper::titled(format!("Paper {number}"))).collect::<Vec<_>>(),
+                &Silent,
+            )
+            .unwrap();
+    };
+    abandon();
+    assert!(!corpus.exists());
+    add(&corpus, &[json!([{"title": "Cod"}])]);
+    abandon();
+    assert_eq!((papers_in(&Snapshot::open(&corpus).unwrap()).len(), data_files(&corpus)), (1, 1));
+}
+
+#[test]
+fn a_snapshot_outlives_the_removal_of_its_files() {
+    let folder = tempfile::tempdir().unwrap();
+    add(folder.path(), &[json!([{"id": "a", "title": "Cod"}])]);
+    let before = Snapshot::open(folder.path()).unwrap();
+    let mut transaction = Transaction::open(folder.path()).unwrap();
+    transaction.remove(&["a", "a"]).unwrap();
+    assert_eq!(transaction.commit().unwrap().removed, 1);
+    assert_eq!(
+        (
+            papers_in(&before).len(),
+            papers_in(&Snapshot::open(folder.path()).unwrap()).len(),
+            data_files(folder.path())
+        ),
+        (1, 0, 0)
+    );
+}
+
+#[test]
+fn many_small_commits_are_folded_into_few_files() {
+    let folder = tempfile::tempdir().unwrap();
+    (0..40).for_each(|number| _ = add(folder.path(), &[json!([{"title": format!("Paper {number}")}])]));
+    assert_eq!(papers_in(&Snapshot::open(folder.path()).unwrap()).len(), 40);
+    assert!(data_files(folder.path()) <= 18);
+}
+
+#[test]
+fn a_corpus_is_never_made_among_other_files_nor_over_a_lost_manifest() {
+    let folder = tempfile::tempdir().unwrap();
+    add(folder.path(), &[json!([{"title": "Cod"}])]);
+    fs::remove_file(folder.path().join("manifest")).unwrap();
+    assert!(matches!(Transaction::create(folder.path()), Err(Error::NotEmpty { .. })));
+    assert_eq!(data_files(folder.path()), 1);
+}
