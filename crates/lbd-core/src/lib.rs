@@ -23,6 +23,8 @@ compile_error!("stored arrays are little-endian");
 mod array;
 mod error;
 mod file;
+#[cfg(feature = "online")]
+pub mod http;
 mod ids;
 mod progress;
 mod ragged;

@@ -24,8 +24,12 @@ pub fn resolve_citations(papers: &[impl Borrow<Paper> + Sync]) -> Ragged<u32> {
         let cites_pmids = !paper.pmid.is_empty() && paper.id == paper.pmid;
         let resolve =
             |reference| paper.reference_names(reference).find_map(|name| names.find(name, cites_pmids));
-        let mut cited: Vec<u32> =
-            paper.references.iter().filter_map(|reference| resolve(reference)).collect();
+        let mut cited: Vec<u32> = paper
+            .references
+            .iter()
+            .chain(&paper.other_references)
+            .filter_map(|reference| resolve(reference))
+            .collect();
         cited.retain(|&cited| cited as usize != citing);
         cited.sort_unstable();
         cited.dedup();
@@ -72,7 +76,10 @@ impl<'a> Names<'a> {
         own().or_else(|| match Scheme::recognize(name) {
             Some((scheme, id)) => public(scheme, &id),
             None if name.contains(' ') => *self.titles.get(&fold(name))?,
-            None => Scheme::ALL.into_iter().find_map(|scheme| public(scheme, name)),
+            None => Scheme::ALL
+                .into_iter()
+                .filter(|&scheme| scheme != Scheme::S2)
+                .find_map(|scheme| public(scheme, name)),
         })
     }
 }

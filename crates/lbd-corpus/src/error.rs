@@ -53,6 +53,10 @@ pub enum Error {
         /// The unique id of each.
         papers: Vec<String>,
     },
+    #[cfg(feature = "online")]
+    /// A service could not be reached, or refused.
+    #[error(transparent)]
+    Online(#[from] lbd_core::http::Error),
     /// Output could not be written.
     #[error("cannot write the output")]
     Write(#[source] io::Error),
@@ -96,6 +100,9 @@ pub enum Problem {
     /// The record holds no text.
     #[error("the record has neither a title nor an abstract")]
     NoText,
+    /// The record adds to a paper that the corpus does not hold.
+    #[error("no one paper in the corpus has the id {0:?}")]
+    NoSuchPaper(String),
     /// Either end of a date could be its year.
     #[error("cannot tell the year in the date {0:?}; say --dates year-first or --dates year-last")]
     AmbiguousDate(String),

@@ -28,6 +28,12 @@ fn qualifier(written: &str) -> Option<&'static str> {
     QUALIFIERS.iter().copied().find(|known| known.eq_ignore_ascii_case(&written))
 }
 
+/// Whether `written` has a star or a qualifier, and so is a heading and not a free keyword.
+#[cfg(feature = "formats")]
+pub(crate) fn is_medline_heading(written: &str) -> bool {
+    written.starts_with('*') || written.rsplit_once('/').is_some_and(|(_, last)| qualifier(last).is_some())
+}
+
 impl Paper {
     /// Adds a heading, which may carry MEDLINE's `/qualifier` parts and its `*` for a major topic.
     /// A slash before anything but a [known qualifier](QUALIFIERS) is part of the name.

@@ -20,24 +20,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `formats` feature, on by default, adds the file readers and writers.
+//! The `formats` feature, on by default, adds the file readers and writers, and `online` the clients of
+//! PubMed, Europe PMC, OpenAlex and PubTator.
 
+mod annotation;
 mod citations;
 mod error;
 #[cfg(feature = "formats")]
 pub mod formats;
 mod heading;
 mod merge;
+mod normalize;
+#[cfg(feature = "online")]
+pub mod online;
 mod paper;
 mod scheme;
 mod source;
 mod store;
 pub mod text;
 
+pub use annotation::{Annotation, Relation};
 pub use citations::resolve_citations;
 pub use error::{Error, Problem, Result};
 pub use heading::QUALIFIERS;
-pub use paper::{AbstractPart, Field, Paper, Section};
+pub use paper::{AbstractPart, Citation, Field, Paper, Section};
 pub use scheme::Scheme;
 pub use source::{Record, Sink, Skip, Source};
 pub use store::{Attachment, Batch, Hidden, Place, Report, Scope, Selection, Snapshot, Transaction};

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::paper::{keep_distinct, push_new};
 use crate::{Paper, Scheme};
@@ -47,6 +47,10 @@ impl Paper {
         if length(&other.sections) > length(&self.sections) {
             self.sections = other.sections;
         }
+        if other.annotations.len() > self.annotations.len() {
+            (self.annotations, self.relations) = (other.annotations, other.relations);
+        }
+        self.anchor_annotations();
         unite(&mut self.headings, other.headings);
         unite(&mut self.major_headings, other.major_headings);
         unite(&mut self.chemicals, other.chemicals);
@@ -58,20 +62,73 @@ impl Paper {
         }
     }
 
-    /// References that share any name are one reference.
+    /// Gives way to a later record from the same publisher. What that record lacks, or could not hold, stays.
+    pub(crate) fn revise(&mut self, revised: Paper) {
+        let mut earlier = std::mem::replace(self, revised);
+        self.id = take(&mut earlier.id);
+        if !self.abstract_text.is_empty() {
+            (earlier.abstract_text, earlier.abstract_parts) = Default::default();
+        }
+        if !self.authors.is_empty() {
+            earlier.authors.clear();
+        }
+        if !self.headings.is_empty() {
+            (earlier.headings, earlier.major_headings, earlier.qualifiers, earlier.chemicals) =
+                Default::default();
+        }
+        self.absorb(earlier);
+    }
+
+    /// References that share any name are one reference. Where the other record names a reference in a way
+    /// that this one does not use, nothing can tell whether it is new, so it is kept apart.
     fn absorb_references(&mut self, other: &Paper) {
         let mut listed_under: HashMap<String, String> = HashMap::default();
-        for reference in &self.references {
+        for reference in self.references.iter().chain(&self.other_references) {
             listed_under
                 .extend(self.reference_names(reference).map(|name| (name.to_lowercase(), reference.clone())));
         }
-        for reference in &other.references {
+        let namings: HashSet<Naming> = self.references.iter().map(|name| Naming::of(name)).collect();
+        for (index, reference) in other.references.iter().chain(&other.other_references).enumerate() {
             let names: Vec<&str> = other.reference_names(reference).collect();
             let known = names.iter().find_map(|name| listed_under.get(&name.to_lowercase()));
-            let new_names = names.iter().filter(|name| !listed_under.contains_key(&name.to_lowercase()));
-            self.add_reference(known.cloned().into_iter().chain(new_names.map(|name| name.to_string())));
+            let best = known.unwrap_or(reference);
+            for name in
+                names.iter().filter(|name| *name != best && !listed_under.contains_key(&name.to_lowercase()))
+            {
+                push_new(self.reference_aliases.entry(best.clone()).or_default(), name);
+            }
+            let is_comparable = namings.is_empty()
+                || names
+                    .iter()
+                    .map(|name| Naming::of(name))
+                    .any(|naming| naming != Naming::Words && namings.contains(&naming));
+            match known {
+                Some(_) => {}
+                None if is_comparable && index < other.references.len() => {
+                    self.references.push(reference.clone())
+                }
+                None => self.other_references.push(reference.clone()),
+            }
         }
-        keep_distinct(&mut self.references);
+    }
+}
+
+/// How a reference is named.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Naming {
+    Public(Scheme),
+    /// A PMID, or a file's own id.
+    Bare,
+    Words,
+}
+
+impl Naming {
+    fn of(name: &str) -> Self {
+        match Scheme::recognize(name) {
+            Some((scheme, _)) => Self::Public(scheme),
+            None if name.contains(' ') => Self::Words,
+            None => Self::Bare,
+        }
     }
 }
 
@@ -104,9 +161,11 @@ mod tests {
         let [mut first, mut second] = [(); 2].map(|()| Paper::titled("Tides"));
         first.add_reference(["10.5555/A".into()]);
         second.add_reference(["17".into(), "10.5555/a".into()]);
-        second.add_reference(["18".into()]);
+        second.add_reference(["10.5555/b".into()]);
+        second.add_reference(["Ray A, Tides, 1990".into()]);
         first.absorb(second);
-        assert_eq!(first.references, ["10.5555/A", "18"]);
+        assert_eq!(first.references, ["10.5555/A", "10.5555/b"]);
+        assert_eq!(first.other_references, ["Ray A, Tides, 1990"]);
         assert_eq!(first.reference_aliases["10.5555/A"], ["17"]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::Scheme;
+use crate::{Annotation, Relation, Scheme};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -39,6 +39,9 @@ pub struct Paper {
     /// The OpenAlex id, with its `W`.
     #[serde(skip_serializing_if = "is_default")]
     pub openalex: String,
+    /// The Semantic Scholar corpus id.
+    #[serde(skip_serializing_if = "is_default")]
+    pub s2: String,
     /// The key by which a bibliography cites it.
     #[serde(skip_serializing_if = "is_default")]
     pub citation_key: String,
@@ -96,9 +99,19 @@ pub struct Paper {
     /// Further names of each reference that has some.
     #[serde(skip_serializing_if = "is_default")]
     pub reference_aliases: BTreeMap<String, Vec<String>>,
+    /// References from another record of it that names them in another way. Most are the same works
+    /// again, so they are not counted, but they resolve to citations too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_references: Vec<String>,
     /// The full text.
     #[serde(skip_serializing_if = "is_default")]
     pub sections: Vec<Section>,
+    /// Entities that were marked in its text before it was imported.
+    #[serde(skip_serializing_if = "is_default")]
+    pub annotations: Vec<Annotation>,
+    /// Relations between those entities.
+    #[serde(skip_serializing_if = "is_default")]
+    pub relations: Vec<Relation>,
     /// The user's own labels.
     #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
@@ -126,6 +139,26 @@ pub struct Section {
     pub heading: String,
     /// Its paragraphs, with a blank line between them.
     pub text: String,
+    /// The heading of the outermost section that holds it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub within: String,
+    /// Whether it is the caption of a figure or a table.
+    #[serde(skip_serializing_if = "is_default")]
+    pub caption: bool,
+    /// Where it cites the paper's references.
+    #[serde(skip_serializing_if = "is_default")]
+    pub citations: Vec<Citation>,
+}
+
+/// A place where a section cites a reference. A range such as "3–7" is one of these for each reference in it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Citation {
+    /// Its first byte in the section's text.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+    /// A name of the reference.
+    pub reference: String,
 }
 
 /// Which of a paper's texts a byte range refers to.
@@ -155,6 +188,7 @@ impl Paper {
             Scheme::Arxiv => &self.arxiv,
             Scheme::Anthology => &self.anthology,
             Scheme::OpenAlex => &self.openalex,
+            Scheme::S2 => &self.s2,
         }
     }
 
@@ -166,6 +200,7 @@ impl Paper {
             Scheme::Arxiv => &mut self.arxiv,
             Scheme::Anthology => &mut self.anthology,
             Scheme::OpenAlex => &mut self.openalex,
+            Scheme::S2 => &mut self.s2,
         }
     }
 
@@ -184,6 +219,27 @@ impl Paper {
     /// Its id and aliases, which mean something only to the files that gave them.
     pub(crate) fn own_ids(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.id).chain(&self.aliases).map(String::as_str).filter(|id| !id.is_empty())
+    }
+
+    /// Appends a paragraph to the abstract. A `label` is written before it, and makes it a part.
+    pub fn add_abstract_part(&mut self, label: &str, category: &str, text: &str) {
+        let whole = &mut self.abstract_text;
+        if text.is_empty() {
+            return;
+        }
+        if !whole.is_empty() {
+            whole.push(' ');
+        }
+        if !label.is_empty() {
+            whole.extend([label, ": "]);
+            let category = if category.is_empty() { label } else { category }.to_owned();
+            self.abstract_parts.push(AbstractPart {
+                category,
+                start: whole.len(),
+                end: whole.len() + text.len(),
+            });
+        }
+        whole.push_str(text);
     }
 
     /// Adds a reference by all its names, the best first, and returns the name that it is listed under.
@@ -226,35 +282,6 @@ impl Paper {
     /// Whether it has a title or an abstract, as every stored paper does.
     pub fn has_text(&self) -> bool {
         !self.title.trim().is_empty() || !self.abstract_text.trim().is_empty()
-    }
-
-    /// Brings ids, headings and lists into the one form in which they are stored.
-    pub(crate) fn normalize(&mut self) {
-        for scheme in Scheme::ALL {
-            let written = std::mem::take(self.id_in_mut(scheme));
-            self.offer_id(scheme, &written);
-            // Not an id of that scheme, but somebody's name for the paper.
-            if self.id_in(scheme).is_empty() && written.contains(|c: char| matches!(c, '1'..='9')) {
-                self.aliases.push(written);
-            }
-        }
-        if let Some((scheme, id)) = Scheme::recognize(&self.id) {
-            self.offer_id(scheme, &id);
-        }
-        if self.headings.iter().any(|heading| heading.contains(['/', '*'])) {
-            std::mem::take(&mut self.headings).iter().for_each(|heading| self.add_heading(heading));
-        }
-        for list in [
-            &mut self.aliases,
-            &mut self.headings,
-            &mut self.chemicals,
-            &mut self.keywords,
-            &mut self.types,
-            &mut self.references,
-            &mut self.tags,
-        ] {
-            keep_distinct(list);
-        }
     }
 }
 

@@ -18,12 +18,14 @@ pub enum Scheme {
     Anthology,
     /// OpenAlex works.
     OpenAlex,
+    /// Semantic Scholar's corpus ids.
+    S2,
 }
 
 impl Scheme {
     /// Every scheme, the preferred first.
-    pub const ALL: [Self; 6] =
-        [Self::Pmid, Self::Doi, Self::Pmcid, Self::Arxiv, Self::Anthology, Self::OpenAlex];
+    pub const ALL: [Self; 7] =
+        [Self::Pmid, Self::Doi, Self::Pmcid, Self::Arxiv, Self::Anthology, Self::OpenAlex, Self::S2];
 
     /// Its field in a paper's JSON, which is also the prefix that names it: `pmid:91820`.
     pub fn name(self) -> &'static str {
@@ -34,6 +36,7 @@ impl Scheme {
             Self::Arxiv => "arxiv",
             Self::Anthology => "anthology",
             Self::OpenAlex => "openalex",
+            Self::S2 => "s2",
         }
     }
 
@@ -46,6 +49,7 @@ impl Scheme {
             Self::Arxiv => &["arxiv.org/abs/", "arxiv.org/pdf/"],
             Self::Anthology => &["aclanthology.org/", "aclweb.org/anthology/"],
             Self::OpenAlex => &["openalex.org/"],
+            Self::S2 => &["semanticscholar.org/CorpusID:"],
         }
     }
 
@@ -54,7 +58,7 @@ impl Scheme {
         let written = written.trim();
         let id = self.without_prefix(written).unwrap_or(written).trim_end_matches('/');
         match self {
-            Self::Pmid => whole_number(id),
+            Self::Pmid | Self::S2 => whole_number(id),
             Self::Pmcid => {
                 whole_number(strip_prefix(id, "pmc").unwrap_or(id)).map(|number| format!("PMC{number}"))
             }

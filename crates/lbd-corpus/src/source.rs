@@ -4,7 +4,7 @@ use std::fmt;
 
 use lbd_core::Progress;
 
-use crate::{Paper, Problem, Result};
+use crate::{Paper, Problem, Result, Section};
 
 /// Takes each record of a [`Source`]. An error from it stops the source.
 pub type Sink<'a> = dyn FnMut(Record) -> Result<()> + 'a;
@@ -21,13 +21,34 @@ impl Source for Vec<Paper> {
     }
 }
 
+impl Source for Vec<Record> {
+    fn read(self, _: &dyn Progress, sink: &mut Sink<'_>) -> Result<()> {
+        self.into_iter().try_for_each(sink)
+    }
+}
+
 /// One thing that a [`Source`] has to say.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "nearly every record is a paper")]
+
 pub enum Record {
     /// A paper, to be merged with any other record of it.
     Paper(Paper),
+    /// PubMed's own record of a paper, which replaces any earlier one from there.
+    Revision(Paper),
+    /// More about a paper that is already in the corpus. It never becomes a paper itself.
+    Supplement(Paper),
+    /// PubMed has withdrawn the record with this PMID.
+    Deletion(String),
+    /// The full text of a paper that is already in the corpus.
+    FullText {
+        /// The file that it came from.
+        file: String,
+        /// Any id of the paper.
+        paper: String,
+        /// The text.
+        sections: Vec<Section>,
+    },
     /// The records that follow come from another file, whose own ids may repeat earlier ones.
     NextFile,
     /// A record that could not be read.
@@ -40,7 +61,15 @@ impl Record {
     /// The paper that it carries, if any.
     pub fn paper(&self) -> Option<&Paper> {
         match self {
-            Self::Paper(paper) => Some(paper),
+            Self::Paper(paper) | Self::Revision(paper) | Self::Supplement(paper) => Some(paper),
+            _ => None,
+        }
+    }
+
+    /// The paper that it carries, if any.
+    pub fn paper_mut(&mut self) -> Option<&mut Paper> {
+        match self {
+            Self::Paper(paper) | Self::Revision(paper) | Self::Supplement(paper) => Some(paper),
             _ => None,
         }
     }

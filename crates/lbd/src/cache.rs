@@ -9,6 +9,8 @@ use lbd_corpus::{Batch, Snapshot};
 
 use crate::Result;
 
+/// The folder, in a corpus, of what may be deleted at any time.
+pub(crate) const DERIVED: &str = "derived";
 /// Raise it with any change to what an index would hold, such as to a word list or a score.
 const RECIPE: u32 = 1;
 /// A temporary file this old was left by a process that was killed.
@@ -34,7 +36,7 @@ pub(crate) struct Entry<'a> {
 impl Cache {
     pub fn new(corpus: Option<&Path>, snapshot: &Snapshot) -> Self {
         Self {
-            folder: corpus.map(|corpus| corpus.join("derived")),
+            folder: corpus.map(|corpus| corpus.join(DERIVED)),
             state: format!("{:032x}", snapshot.fingerprint()),
             batches: snapshot.batches().iter().map(|batch| batch.name().to_owned()).collect(),
         }

@@ -49,6 +49,16 @@ pub struct Connection {
     pub corpus: Extent,
 }
 
+impl Connection {
+    /// The id of each paper that it quotes, in order and with repeats.
+    pub fn paper_ids(&self) -> impl Iterator<Item = &str> {
+        self.direct_evidence
+            .iter()
+            .chain(self.bridges.iter().flat_map(|bridge| &bridge.evidence))
+            .map(|found| found.id.as_str())
+    }
+}
+
 /// A concept that is found with A in some papers, and with C in others.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

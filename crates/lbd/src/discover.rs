@@ -74,8 +74,22 @@ pub struct Candidate {
     pub papers: u32,
     /// Those that also hold A.
     pub direct: u32,
+    /// The papers in all of PubMed that hold both, once that has been checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pubmed: Option<usize>,
     /// Its best bridges, as [`Literature::connect`] gives them.
     pub bridges: Vec<Bridge>,
+}
+
+impl Discovery {
+    /// The id of each paper that it quotes, in order and with repeats.
+    pub fn paper_ids(&self) -> impl Iterator<Item = &str> {
+        self.candidates
+            .iter()
+            .flat_map(|candidate| &candidate.bridges)
+            .flat_map(|bridge| &bridge.evidence)
+            .map(|found| found.id.as_str())
+    }
 }
 
 struct Finalist {
@@ -233,6 +247,7 @@ impl Search<'_> {
             score: *score,
             papers: c.papers(),
             direct: self.direct(c),
+            pubmed: None,
             bridges: self.start.explain(c, link, self.params.sentences)?,
         })
     }

@@ -21,13 +21,16 @@
 //! ```
 //!
 //! A stored corpus is filled through a [`Transaction`], and opened with [`Literature::open`]. The
-//! `formats` feature, on by default, adds the file readers and writers.
+//! `formats` feature, on by default, adds the file readers and writers, and `online` adds `Fetcher`, which
+//! fills a corpus from PubMed, Europe PMC and OpenAlex.
 
 mod cache;
 mod connect;
 mod discover;
 mod error;
 mod evidence;
+#[cfg(feature = "online")]
+mod fetch;
 mod grouping;
 mod indexes;
 mod info;
@@ -40,6 +43,8 @@ pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
 pub use error::{Error, Result};
 pub use evidence::{Evidence, Qualified, Quote, Side};
+#[cfg(feature = "online")]
+pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 pub use info::{Extent, Info};
 pub use lbd_core::{Progress, Silent};
 pub use lbd_corpus::{Paper, Transaction};

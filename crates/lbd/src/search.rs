@@ -20,6 +20,13 @@ pub struct Search {
     pub corpus: Extent,
 }
 
+impl Search {
+    /// The id of each hit, in order.
+    pub fn paper_ids(&self) -> impl Iterator<Item = &str> {
+        self.hits.iter().map(|hit| hit.id.as_str())
+    }
+}
+
 /// A paper that matches a query.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -1,14 +1,16 @@
 //! What each command does.
 
 mod demo;
+mod fetch;
 mod papers;
 mod questions;
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use anyhow::Result;
-use lbd::corpus::formats::write_table;
+use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
 use lbd::{Literature, Progress, Silent};
 use serde::Serialize;
 
@@ -28,10 +30,11 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
             context.add_vocabulary(&paths, name, encoding)
         }
         Command::Vocabulary(Vocabulary::Remove { name }) => context.remove_vocabulary(&name),
+        Command::Fetch(fetch) => context.fetch(fetch),
         Command::Info => context.print(&context.literature()?.info()?),
         Command::Show { id } => context.print(&context.literature()?.paper(&id)?),
         Command::Remove { ids } => context.remove(&ids),
-        Command::Export { format } => context.export(format),
+        Command::Export { ids, format } => context.export(&ids, format),
         Command::Search(search) => context.search(&search),
         Command::Discover(discover) => context.discover(&discover),
         Command::Connect(connect) => context.connect(&connect),
@@ -62,13 +65,34 @@ impl Context {
         to_stdout(|out| Ok(out.write_all(page.as_str().as_bytes())?))
     }
 
-    fn print_list<T: Render + Tabulate + Serialize>(&self, result: &T) -> Result<()> {
-        if !self.global.csv {
+    /// Prints an answer in the form that was asked for. `papers` are the ids of those behind it.
+    fn answer<'a, T: Render + Tabulate + Serialize>(
+        &self,
+        literature: &Literature,
+        result: &T,
+        papers: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
+        if !self.global.csv && self.global.export.is_none() {
             return self.print(result);
         }
         result.cautions().iter().for_each(warn);
-        to_stdout(|out| write_table(T::COLUMNS, result.rows().into_iter().map(Ok), out))
+        match self.global.export {
+            Some(format) => export_papers(literature, papers, format.into()),
+            None => to_stdout(|out| write_table(T::COLUMNS, result.rows().into_iter().map(Ok), out)),
+        }
     }
+}
+
+/// Writes each of the papers once, or nothing if one is unknown.
+fn export_papers<'a>(
+    literature: &Literature,
+    ids: impl Iterator<Item = &'a str>,
+    format: ExportFormat,
+) -> Result<()> {
+    let (mut papers, mut seen) =
+        (ids.map(|id| literature.paper(id)).collect::<Result<Vec<_>, _>>()?, HashSet::new());
+    papers.retain(|paper| seen.insert(paper.id.clone()));
+    to_stdout(|out| write_papers(format, papers.into_iter().map(Ok), out))
 }
 
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -78,6 +102,10 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
 }
 
 fn warn(message: impl ToString) {
+    tell(&format!("warning: {}", message.to_string()));
+}
+
+fn tell(message: &str) {
     // With standard error closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "warning: {}", crate::page::printable(&message.to_string()));
+    let _ = writeln!(io::stderr(), "{}", crate::page::printable(message));
 }

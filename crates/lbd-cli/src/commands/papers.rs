@@ -8,14 +8,14 @@ use lbd::corpus::formats::{ExportFormat, Files, write_papers};
 use lbd::corpus::{Report, Skip};
 use lbd::{Transaction, Vocabulary};
 
-use super::{Context, to_stdout, warn};
+use super::{Context, export_papers, to_stdout, warn};
 use crate::args::{Add, Format};
 use crate::render::{Loaded, Removed, hidden_papers};
 
 /// More problems than this are counted, and listed only in JSON.
 const PROBLEMS_SHOWN: usize = 20;
 
-fn warn_of(problems: &[Skip], total: usize) {
+pub(super) fn warn_of(problems: &[Skip], total: usize) {
     problems.iter().take(PROBLEMS_SHOWN).for_each(|problem| warn(format!("skipped {problem}")));
     if total > PROBLEMS_SHOWN {
         warn(format!("and {} more", total - PROBLEMS_SHOWN));
@@ -27,9 +27,9 @@ impl Context {
         let mut transaction = Transaction::create(&self.global.corpus)?;
         transaction.tag_with(add.tag.clone());
         transaction.import(Files::new(&add.paths).with(add.read_options()), &*self.progress)?;
-        let Report { problems, read, skipped, ignored_files, .. } = transaction.report();
+        let Report { problems, read, skipped, ignored_files, removed, .. } = transaction.report();
         warn_of(problems, skipped + ignored_files);
-        if read == skipped && skipped + ignored_files > 0 {
+        if read == skipped && *removed == 0 && skipped + ignored_files > 0 {
             bail!("no paper could be read; the corpus is unchanged");
         }
         self.print(&transaction.commit()?)
@@ -41,9 +41,12 @@ impl Context {
         self.print(&Removed { removed: transaction.commit()?.removed, noun: "paper" })
     }
 
-    pub(super) fn export(&self, format: Format) -> Result<()> {
+    pub(super) fn export(&self, ids: &[String], format: Format) -> Result<()> {
         let literature = self.literature()?;
         let format = if self.global.csv { ExportFormat::Csv } else { format.into() };
+        if !ids.is_empty() {
+            return export_papers(&literature, ids.iter().map(String::as_str), format);
+        }
         hidden_papers(&literature.extent()?.hidden).into_iter().for_each(warn);
         to_stdout(|out| Ok(write_papers(format, literature.papers()?, out)?))
     }

@@ -5,14 +5,19 @@ use lbd::corpus::formats::read_list;
 use lbd::{ConnectParams, DiscoverParams};
 
 use super::Context;
-use crate::args::{Connect, Discover, Mode, Search};
+use crate::args::{Connect, Database, Discover, Mode, Search};
 
 impl Context {
     pub(super) fn search(&self, Search { query, mode: Mode::Keyword, top }: &Search) -> Result<()> {
-        self.print_list(&self.literature()?.search(&query.join(" "), *top)?)
+        let literature = self.literature()?;
+        let found = literature.search(&query.join(" "), *top)?;
+        self.answer(&literature, &found, found.paper_ids())
     }
 
-    pub(super) fn discover(&self, Discover { a, kind, among, max_direct, top }: &Discover) -> Result<()> {
+    pub(super) fn discover(
+        &self,
+        Discover { a, kind, among, max_direct, top, check, online }: &Discover,
+    ) -> Result<()> {
         let among = among.as_deref().map(read_list).transpose()?;
         ensure!(among.as_ref().is_none_or(|names| !names.is_empty()), "the list of candidates is empty");
         let params = DiscoverParams {
@@ -22,14 +27,17 @@ impl Context {
             max_direct: *max_direct,
             ..DiscoverParams::default()
         };
-        self.print_list(&self.literature()?.discover(a, &params)?)
+        let literature = self.literature()?;
+        let mut found = literature.discover(a, &params)?;
+        if let Some(Database::Pubmed) = check {
+            literature.check_in_pubmed(&mut found, &online.services())?;
+        }
+        self.answer(&literature, &found, found.paper_ids())
     }
 
     pub(super) fn connect(&self, Connect { a, c, top, sentences }: &Connect) -> Result<()> {
-        self.print_list(&self.literature()?.connect(
-            a,
-            c,
-            &ConnectParams { top: *top, sentences: *sentences },
-        )?)
+        let literature = self.literature()?;
+        let link = literature.connect(a, c, &ConnectParams { top: *top, sentences: *sentences })?;
+        self.answer(&literature, &link, link.paper_ids())
     }
 }

@@ -178,6 +178,14 @@ impl Render for Discovery {
                 &format!("{rank:>3}. "),
                 &format!("{}  {facts}{weak}", with_variants(&candidate.concept, &candidate.variants)),
             );
+            match candidate.pubmed {
+                Some(0) => page.line("     No paper in PubMed holds both."),
+                Some(papers) => page.line(&warning(&format!(
+                    "     Not new: PubMed has {} with both.",
+                    count(papers, "paper")
+                ))),
+                None => {}
+            }
             page.hanging(&dim("     via  "), &printable(&bridges.join("; ")));
             let quoted = candidate.bridges.first().filter(|_| rank <= CANDIDATES_QUOTED);
             quoted
@@ -191,17 +199,17 @@ impl Render for Discovery {
 }
 
 impl Tabulate for Discovery {
-    const COLUMNS: &[&str] = &["concept", "score", "direct", "papers", "types", "variants", "bridges"];
+    const COLUMNS: &[&str] =
+        &["concept", "score", "direct", "pubmed", "papers", "types", "variants", "bridges"];
 
     fn rows(&self) -> Vec<Vec<String>> {
-        let row = |Candidate { concept, variants, types, score, papers, direct, bridges, .. }: &Candidate| {
+        let row = |Candidate { concept, variants, types, score, papers, direct, pubmed, bridges, .. }: &Candidate| {
             let types = types.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("; ");
             let bridges = bridges.iter().map(|bridge| bridge.concept.as_str()).collect::<Vec<_>>().join("; ");
             vec![
                 concept.clone(),
                 score.to_string(),
-                direct.to_string(),
-                papers.to_string(),
+                direct.to_string(), pubmed.map(|papers| papers.to_string()).unwrap_or_default(), papers.to_string(),
                 types,
                 variants.join("; "),
                 bridges,

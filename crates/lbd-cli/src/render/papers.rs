@@ -47,6 +47,9 @@ impl Render for Report {
             "Read {}: {added} added, {merged} merged with papers already there, {skipped} skipped.",
             count(self.read, "record")
         ));
+        if self.removed > 0 {
+            page.paragraph(&format!("Removed {} that PubMed has deleted.", count(self.removed, "paper")));
+        }
         let gaps = [
             (self.without_abstract, "with no abstract"),
             (self.without_year, "with no year"),
@@ -110,6 +113,18 @@ impl Render for Paper {
         page.field(
             "References",
             &if self.references.is_empty() { String::new() } else { number(self.references.len()) },
+        );
+        page.field(
+            "Annotations",
+            &if self.annotations.is_empty() {
+                String::new()
+            } else {
+                format!(
+                    "{} mentions, {}",
+                    number(self.annotations.len()),
+                    count(self.relations.len(), "relation")
+                )
+            },
         );
         let sections = self.sections.iter().map(|section| (section.heading.as_str(), &section.text));
         for (heading, text) in [("Abstract", &self.abstract_text)]

@@ -1,6 +1,7 @@
 //! The XML of the ACL Anthology.
 
 use super::date::four_digit_year;
+use super::draft::person;
 use super::emitter::Emitter;
 use super::input::TextReader;
 use super::xml::{Element, Item, read_records};
@@ -43,10 +44,7 @@ pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Resu
 impl Volume {
     fn paper(&self, record: Element<'_>) -> Paper {
         let id = self.anthology_id(&record.attribute("id"));
-        let name = |author: Element<'_>| match (author.text_at("last"), author.text_at("first")) {
-            (last, first) if first.is_empty() => last,
-            (last, first) => format!("{last}, {first}"),
-        };
+        let name = |author: Element<'_>| person(&author.text_at("last"), &author.text_at("first"));
         Paper {
             anthology: id.clone(),
             id,

@@ -83,10 +83,15 @@ fn spreadsheet_year(serial: i64) -> i32 {
     (1901 + (4 * (serial - 367) + 3) / 1461) as i32
 }
 
+/// The year by the system's clock, give or take a day.
+pub(crate) fn this_year() -> i32 {
+    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+    1970 + (seconds / 86_400.0 / DAYS_A_YEAR) as i32
+}
+
 /// Papers are dated at most a year ahead.
 fn latest_year_ending_in(two_digits: i32) -> i32 {
-    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
-    let next_year = 1971 + (seconds / 86_400.0 / DAYS_A_YEAR) as i32;
+    let next_year = this_year() + 1;
     next_year - (next_year - two_digits).rem_euclid(100)
 }
 

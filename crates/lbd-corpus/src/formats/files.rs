@@ -23,6 +23,17 @@ pub struct ReadOptions {
     pub encoding: Option<Encoding>,
     /// Which end of a date with a two-digit year is the year.
     pub date_order: Option<DateOrder>,
+    /// Take every file as the plain full text of a paper that is already in the corpus.
+    pub attach: Option<Attach>,
+}
+
+/// Which paper a text belongs to.
+#[derive(Clone, Debug)]
+pub enum Attach {
+    /// The one whose id or citation key is the file's name, less its extension.
+    ByName,
+    /// The one with this id.
+    To(String),
 }
 
 /// The papers in files, folders and archives. The path `-` is standard input.

@@ -1,4 +1,4 @@
-//! From paths to the files inside them: folders, gzip, tar and zip. Nothing is unpacked to disk.
+//! From paths to the files inside them: folders, gzip, tar, zip and the sheets of a workbook. Nothing is unpacked to disk.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -12,6 +12,7 @@ use zip::ZipArchive;
 
 pub use super::text_reader::TextReader;
 use super::text_reader::problem_of;
+use super::workbook;
 use crate::{Error, Problem, Result};
 
 const MAX_DEPTH: usize = 6;
@@ -265,6 +266,9 @@ impl<'a> Unpacker<'a> {
             archive.file_names().map(|name| name.map(String::from).map_err(|error| layer.failed(error)));
         let mut entries: Vec<(String, usize)> =
             names.collect::<Result<Vec<_>>>()?.into_iter().zip(0..).collect();
+        if entries.iter().any(|(name, _)| name == "xl/workbook.xml") {
+            return self.open_workbook(layer, archive, visit);
+        }
         entries.retain(|(name, _)| !name.ends_with('/') && !is_hidden(name));
         entries.sort_by(|(a, _), (b, _)| natord::compare(a, b));
         for (name, index) in entries {
@@ -273,6 +277,27 @@ impl<'a> Unpacker<'a> {
             self.unpack(layer, &mut self.expanded(entry), visit)?;
         }
         Ok(())
+    }
+
+    /// Each sheet becomes a document of CSV.
+    fn open_workbook(
+        &self,
+        layer: &Layer,
+        mut archive: ZipArchive<impl Read + Seek>,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        // The workbook's reader has no limits of its own, so what it could expand is measured first.
+        let room = Cell::new(workbook::MAX_BYTES);
+        for index in 0..archive.len() {
+            let entry = self.expanded(archive.by_index(index).map_err(|error| layer.failed(error))?);
+            let mut entry = Metered { inner: entry, count: |length| spend(&room, length, workbook::LIMIT) };
+            io::copy(&mut entry, &mut io::sink()).map_err(|error| layer.failed(error))?;
+        }
+        let sheets = workbook::sheets(archive.into_inner()).map_err(|problem| layer.error(problem))?;
+        let is_named = layer.is_named && sheets.len() == 1;
+        sheets.iter().try_for_each(|(name, csv)| {
+            visit(Document { text: TextReader::new(layer.entry(name).name, &csv[..], None)?, is_named })
+        })
     }
 }
 

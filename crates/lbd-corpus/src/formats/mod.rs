@@ -5,6 +5,8 @@
 //! under the readers, for reading other kinds of file in the same manner.
 
 mod anthology;
+mod bibtex;
+mod bioc;
 mod columns;
 mod date;
 mod draft;
@@ -12,16 +14,26 @@ mod emitter;
 mod export;
 mod files;
 pub mod input;
-mod json;
+mod jats;
+pub(crate) mod json;
 mod list;
+mod lists;
+mod markup;
+mod plain;
 mod pubmed;
+mod pubtator;
 mod recognize;
+mod reference;
 pub mod rows;
 mod table;
+mod tagged;
 mod text_reader;
+mod workbook;
 pub mod xml;
 
 pub use date::DateOrder;
+#[cfg(feature = "online")]
+pub(crate) use date::this_year;
 pub use export::{ExportFormat, write_papers, write_table};
-pub use files::{Files, ReadOptions, read_bytes};
+pub use files::{Attach, Files, ReadOptions, read_bytes};
 pub use list::read_list;

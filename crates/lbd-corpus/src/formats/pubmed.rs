@@ -1,16 +1,21 @@
 //! PubMed's XML: `efetch` replies, and the baseline and update files.
 
 use super::date::four_digit_year;
+use super::draft::person;
 use super::emitter::Emitter;
 use super::input::TextReader;
 use super::xml::{Element, Item, read_records};
-use crate::{AbstractPart, Paper, Result, Scheme};
+use crate::{Paper, Record, Result, Scheme};
 
-const RECORDS: &[&str] = &["PubmedArticle", "PubmedBookArticle", "MedlineCitation"];
+const RECORDS: &[&str] =
+    &["PubmedArticle", "PubmedBookArticle", "MedlineCitation", "DeleteCitation", "DeleteDocument"];
 
 pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
     read_records(text, RECORDS, |item| match item {
-        Item::Record(record, line) => out.paper(line, record.map(paper)),
+        Item::Record(Ok(list), _) if list.name().starts_with("Delete") => {
+            list.named("PMID").try_for_each(|pmid| (out.sink)(Record::Deletion(pmid.text())))
+        }
+        Item::Record(record, line) => out.record(line, record.map(paper), Record::Revision),
         Item::Opened(_) => Ok(()),
     })
 }
@@ -79,13 +84,12 @@ fn authors(article: Element<'_>) -> Vec<String> {
         .named("AuthorList")
         .find(is_authors)
         .or_else(|| article.at("Book/AuthorList").filter(is_authors));
-    let name = |author: Element<'_>| match (
-        author.at("LastName"),
-        author.at("ForeName").or(author.at("Initials")),
-    ) {
-        (Some(last), Some(first)) => format!("{}, {}", last.text(), first.text()),
-        (Some(last), None) => last.text(),
-        (None, _) => author.text_at("CollectiveName"),
+    let name = |author: Element<'_>| match author.at("LastName") {
+        Some(last) => person(
+            &last.text(),
+            &author.at("ForeName").or(author.at("Initials")).map(Element::text).unwrap_or_default(),
+        ),
+        None => author.text_at("CollectiveName"),
     };
     let valid =
         list.into_iter().flat_map(Element::children).filter(|author| author.attribute("ValidYN") != "N");
@@ -94,27 +98,8 @@ fn authors(article: Element<'_>) -> Vec<String> {
 
 fn add_abstract(paper: &mut Paper, summary: Element<'_>) {
     for part in summary.named("AbstractText") {
-        let (label, text) = (part.attribute("Label"), part.text());
-        let whole = &mut paper.abstract_text;
-        if text.is_empty() {
-            continue;
-        }
-        if !whole.is_empty() {
-            whole.push(' ');
-        }
-        if !label.is_empty() && label != "UNLABELLED" {
-            whole.extend([label.as_ref(), ": "]);
-            let category = Some(part.attribute("NlmCategory"))
-                .filter(|category| !category.is_empty())
-                .unwrap_or(label)
-                .into_owned();
-            paper.abstract_parts.push(AbstractPart {
-                category,
-                start: whole.len(),
-                end: whole.len() + text.len(),
-            });
-        }
-        whole.push_str(&text);
+        let label = Some(part.attribute("Label")).filter(|label| label != "UNLABELLED").unwrap_or_default();
+        paper.add_abstract_part(&label, &part.attribute("NlmCategory"), &part.text());
     }
 }
 
@@ -155,6 +140,7 @@ fn add_references(paper: &mut Paper, record: Element<'_>, citation: Element<'_>)
         paper.add_reference(names);
     }
     for note in citation.at("CommentsCorrectionsList").into_iter().flat_map(Element::children) {
+        paper.retracted |= note.attribute("RefType") == "RetractionIn";
         // Where references were kept before 2019.
         if note.attribute("RefType") == "Cites" {
             paper.add_reference(note.at("PMID").or(note.at("RefSource")).map(Element::text));

@@ -3,13 +3,18 @@
 use super::emitter::Emitter;
 use super::input::{Document, TextReader};
 use super::rows::Header;
-use super::{ReadOptions, anthology, json, pubmed, table, xml};
+use super::tagged::Dialect;
+use super::{ReadOptions, anthology, bibtex, bioc, jats, json, plain, pubmed, pubtator, table, xml};
 use crate::{Error, Problem, Record, Result, Sink, Skip};
 
+const PDF: &str = "lbd does not read PDF. Convert it with `pdftotext paper.pdf` (part of Poppler), and then add the \
+    text, or attach it to its paper with --attach";
+
+type Reader = fn(&mut TextReader<'_>, &mut Emitter<'_, '_>) -> Result<()>;
+
 enum Format {
-    Pubmed,
-    Anthology,
-    Json,
+    Stream(Reader),
+    Tagged(&'static Dialect),
     Table(Header),
 }
 
@@ -22,7 +27,10 @@ pub(super) fn read_document(
 ) -> Result<()> {
     let Document { mut text, is_named } = document;
     let file = text.name().to_owned();
-    let format = match recognize(&text) {
+    let format = check_is_text(&text).and_then(|()| {
+        if options.attach.is_some() { Ok(Format::Stream(plain::attach)) } else { recognize(&text, is_named) }
+    });
+    let format = match format {
         Ok(format) => format,
         Err(problem) if is_named => return Err(Error::Unreadable { file, line: None, problem }),
         Err(problem) => return sink(Record::Ignored(Skip { file, line: None, problem })),
@@ -30,43 +38,70 @@ pub(super) fn read_document(
     sink(Record::NextFile)?;
     let out = &mut Emitter { file, options, sink };
     match format {
-        Format::Pubmed => pubmed::read(&mut text, out),
-        Format::Anthology => anthology::read(&mut text, out),
-        Format::Json => json::read(&mut text, out),
+        Format::Stream(read) => read(&mut text, out),
+        Format::Tagged(dialect) => dialect.read(&mut text, out),
         Format::Table(header) => table::read(&mut text, header, out),
     }
 }
 
-fn recognize(text: &TextReader<'_>) -> Result<Format, Problem> {
-    let unknown = |reason: &str| Problem::Unrecognised(reason.to_owned());
+fn unknown(reason: impl Into<String>) -> Problem {
+    Problem::Unrecognised(reason.into())
+}
+
+fn check_is_text(text: &TextReader<'_>) -> Result<(), Problem> {
+    match text.head() {
+        head if head.trim_start().starts_with("%PDF-") => Err(unknown(PDF)),
+        "" if text.head_bytes().starts_with(b"\xd0\xcf\x11\xe0") => {
+            Err(unknown("this is an old Office file; save it as .xlsx or CSV"))
+        }
+        head if head.bytes().take(512).any(|byte| byte == 0) => {
+            Err(unknown("this is not text; if it is UTF-16 with no byte-order mark, say --encoding utf-16le"))
+        }
+        head if head.trim().is_empty() && !text.head_is_cut() => Err(unknown("the file is empty")),
+        _ => Ok(()),
+    }
+}
+
+fn recognize(text: &TextReader<'_>, is_named: bool) -> Result<Format, Problem> {
     let head = text.head();
-    if head.contains('\0') {
-        return Err(unknown(
-            "this is not text; if it is UTF-16 with no byte-order mark, say --encoding utf-16le",
-        ));
-    }
     let elements = xml::opening_names(head);
-    if let Some(root) = elements.first() {
-        return match root.as_str() {
-            "PubmedArticleSet" | "PubmedBookArticleSet" | "PubmedArticle" | "MedlineCitationSet" => {
-                Ok(Format::Pubmed)
-            }
-            "collection" => Ok(Format::Anthology),
-            "html" | "HTML" => Err(unknown("this is a web page, not an export of papers")),
-            _ => {
-                Err(unknown(&format!("XML that begins with <{root}> is no format of papers that lbd reads")))
-            }
-        };
+    if !elements.is_empty() {
+        return xml_reader(&elements).map(Format::Stream);
     }
-    if json::is_json(head) {
-        return Ok(Format::Json);
-    }
-    match table::find_header(head) {
-        Some(header) => Ok(Format::Table(header)),
+    let stream = |is_it: bool, read: Reader| is_it.then_some(Format::Stream(read));
+    let format = stream(json::is_json(head), json::read)
+        .or_else(|| stream(pubtator::is_pubtator(head), pubtator::read))
+        // An abstract in a table may hold lines that look like tags, so a wide header goes first.
+        .or_else(|| table::find_header(head).filter(|header| header.is_wide()).map(Format::Table))
+        .or_else(|| Dialect::of_text(head).map(Format::Tagged))
+        .or_else(|| stream(bibtex::is_bibtex(head), bibtex::read))
+        .or_else(|| {
+            table::find_header(head)
+                .filter(|header| header.names.len() > 1 || !plain::has_text_name(text.name()))
+                .map(Format::Table)
+        });
+    match format {
+        Some(format) => Ok(format),
+        None if plain::has_text_name(text.name()) => {
+            plain::check_is_prose(text.name(), head, is_named).map(|()| Format::Stream(plain::read))
+        }
         None if text.head_is_cut() => Err(Problem::Encoding),
-        None if head.trim().is_empty() => Err(unknown("the file is empty")),
         None => Err(unknown(
             "this is no format of papers that lbd reads; a table needs a column named title or abstract",
         )),
+    }
+}
+
+fn xml_reader(elements: &[String]) -> Result<Reader, Problem> {
+    let has = |name: &str| elements.iter().any(|element| element == name);
+    match elements[0].as_str() {
+        "html" | "HTML" => Err(unknown("this is a web page, not an export of papers")),
+        "PubmedArticleSet" | "PubmedBookArticleSet" | "PubmedArticle" | "MedlineCitationSet" => {
+            Ok(pubmed::read)
+        }
+        "collection" if has("document") => Ok(bioc::read_xml),
+        "collection" if has("volume") || has("event") || elements.len() == 1 => Ok(anthology::read),
+        _ if has("article") && has("front") => Ok(jats::read),
+        root => Err(unknown(format!("XML that begins with <{root}> is no format of papers that lbd reads"))),
     }
 }

@@ -48,6 +48,16 @@ impl Header {
         }
         best.1
     }
+
+    /// Whether it is the first line and has several columns, as no line of another format would be.
+    pub(super) fn is_wide(&self) -> bool {
+        self.line == 1 && self.names.len() > 1
+    }
+
+    /// For a table whose header line is itself data.
+    pub(super) fn as_first_row(&self) -> Self {
+        Self { names: Vec::new(), line: self.line - 1, ..*self }
+    }
 }
 
 struct Splitter {
@@ -130,14 +140,32 @@ impl<'t, 'a> Rows<'t, 'a> {
         Self { text, splitter: Splitter::new(header.delimiter), header, ahead: VecDeque::new() }
     }
 
-    /// The next row. Its cells are as many as the header's.
+    /// The next row, with as many cells as the header has.
     pub fn next_row(&mut self) -> Result<Option<Row>> {
+        let columns = self.header.names.len();
+        let fit = |mut cells: Vec<String>| {
+            if cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
+                return Err(Problem::syntax(
+                    "row",
+                    format!(
+                        "it has {} cells under {columns} columns; is a cell missing its quotes?",
+                        cells.len()
+                    ),
+                ));
+            }
+            cells.resize(columns, String::new());
+            Ok(cells)
+        };
+        Ok(self.next_ragged_row()?.map(|(line, cells)| (line, cells.and_then(fit))))
+    }
+
+    /// The next row, however many cells it has.
+    pub(super) fn next_ragged_row(&mut self) -> Result<Option<Row>> {
         while let Some((number, line)) = self.next_line()? {
             if number <= self.header.line {
                 continue;
             }
-            let columns = self.header.names.len();
-            let mut cells = match self.whole_row(&line)? {
+            let cells = match self.whole_row(&line)? {
                 Some(row) => self.splitter.cells(&row),
                 // Tab-separated files often have no quoting at all.
                 None if self.header.delimiter == b'\t' => {
@@ -156,14 +184,6 @@ impl<'t, 'a> Rows<'t, 'a> {
             if cells.iter().all(String::is_empty) || cells == self.header.names {
                 continue;
             }
-            if cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
-                let reason = format!(
-                    "it has {} cells under {columns} columns; is a cell missing its quotes?",
-                    cells.len()
-                );
-                return Ok(Some((number, Err(Problem::syntax("row", reason)))));
-            }
-            cells.resize(columns, String::new());
             return Ok(Some((number, Ok(cells))));
         }
         Ok(None)

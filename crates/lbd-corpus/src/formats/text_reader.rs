@@ -52,6 +52,11 @@ impl<'a> TextReader<'a> {
         str::from_utf8(&self.buffer[..self.valid]).unwrap_or_default()
     }
 
+    /// The same bytes, whether or not they are text.
+    pub(super) fn head_bytes(&self) -> &[u8] {
+        &self.buffer
+    }
+
     /// Whether a byte that is not UTF-8 cuts the [`head`](Self::head) short.
     pub fn head_is_cut(&self) -> bool {
         str::from_utf8(&self.buffer[self.valid..]).is_err_and(|error| error.error_len().is_some())

@@ -14,6 +14,8 @@ use crate::{Paper, Result};
 const FORMAT: Format = Format::new(b"papers  ", 1);
 const NO_YEAR: i32 = i32::MIN;
 const RETRACTED: u32 = 1;
+/// The paper is one PubMed record and nothing else, so a later one can replace it whole.
+const ONLY_PUBMED: u32 = 2;
 
 /// What is known of a paper without decoding it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -69,7 +71,7 @@ pub struct Batch {
 
 impl Batch {
     /// The bytes of a file that holds `papers`.
-    pub(super) fn encode(papers: &[Paper]) -> Array<u8> {
+    pub(super) fn encode(papers: &[Paper], is_only_pubmed: &[bool]) -> Array<u8> {
         let encode =
             |paper| (serde_json::to_vec(paper).expect("a paper is plain data"), identity::keys(paper));
         let encoded: Vec<(Vec<u8>, Vec<u64>)> = papers.par_iter().map(encode).collect();
@@ -84,7 +86,8 @@ impl Batch {
                 end: start + json.len() as u64,
                 checksum: checksum(&json),
                 year: paper.year.unwrap_or(NO_YEAR),
-                flags: if paper.retracted { RETRACTED } else { 0 },
+                flags: (u32::from(paper.retracted) * RETRACTED)
+                    | (u32::from(is_only_pubmed[row as usize]) * ONLY_PUBMED),
             });
             keys.extend(own_keys.into_iter().map(|key| KeyedRow { key, row: row.into() }));
             paper.tags.iter().for_each(|tag| tags.entry(tag.clone()).or_default().push(row));
@@ -140,6 +143,10 @@ impl Batch {
 
     pub(super) fn is_retracted(&self, row: u32) -> bool {
         self.content.rows[row as usize].flags & RETRACTED != 0
+    }
+
+    pub(super) fn is_only_pubmed(&self, row: u32) -> bool {
+        self.content.rows[row as usize].flags & ONLY_PUBMED != 0
     }
 
     pub(super) fn tags(&self) -> &BTreeMap<String, Vec<u32>> {

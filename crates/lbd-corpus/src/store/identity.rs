@@ -4,8 +4,14 @@
 
 use lbd_core::fingerprint;
 
-use crate::text::{fold, terms};
+use crate::text::{Term, fold, is_stop_word, lemma, terms};
 use crate::{Paper, Scheme};
+
+/// Titles made only of these name no particular paper.
+const ROUTINE_WORDS: &str = "abstract acknowledgment announcement answer article author book brief case chief column comment \
+    commentary conclusion content correction correspondence corrigendum discussion editor editorial erratum foreword guest highlight \
+    index introduction issue letter memoriam message news note obituary overview preface president question rejoinder reply report \
+    research respond response review section special summary title untitled update welcome";
 
 fn key(kind: &str, text: &str) -> u64 {
     fingerprint(format!("{kind}\0{text}").as_bytes()) as u64
@@ -33,9 +39,16 @@ pub(super) fn merge_keys(paper: &Paper) -> Vec<u64> {
     paper.public_ids().map(|(scheme, id)| public_key(scheme, id)).chain(own).collect()
 }
 
+/// The key of its title and year, if it has what a match on them needs.
+pub(super) fn title_key(paper: &Paper) -> Option<u64> {
+    let year = paper.year.filter(|_| !paper.authors.is_empty() && !paper.title.is_empty())?;
+    Some(key("title", &format!("{year} {}", wording(paper))))
+}
+
 /// Every key by which a stored paper is found.
 pub(super) fn keys(paper: &Paper) -> Vec<u64> {
     let mut keys = merge_keys(paper);
+    keys.extend(title_key(paper));
     keys.extend(
         paper.own_ids().chain([paper.citation_key.as_str()]).filter(|name| !name.is_empty()).map(name_key),
     );
@@ -80,8 +93,8 @@ pub(super) fn share_an_id(one: &Paper, other: &Paper) -> bool {
         .collect();
     if shared == [Scheme::Doi] {
         // The abstracts of a meeting share the DOI of the supplement that holds them.
-        return title_overlap(one, other).is_none_or(|overlap| overlap >= 0.5)
-            || !first_authors_differ(one, other);
+        return overlap(&one.title, &other.title).is_none_or(|overlap| overlap >= 0.5)
+            || first_authors_agree(one, other) != Some(false);
     }
     let names_publicly =
         |one: &Paper, other: &Paper| one.own_ids().any(|own| other.public_ids().any(|(_, id)| id == own));
@@ -90,33 +103,68 @@ pub(super) fn share_an_id(one: &Paper, other: &Paper) -> bool {
     let years_agree = one.year.zip(other.year).is_none_or(|(one, other)| one.abs_diff(other) <= 1);
     !shared.is_empty()
         || (years_agree && shares_own_id && same_wording(one, other))
-        || (years_agree && is_renamed && title_overlap(one, other).is_some_and(|overlap| overlap >= 0.7))
+        || (years_agree
+            && is_renamed
+            && overlap(&one.title, &other.title).is_some_and(|overlap| overlap >= 0.7))
 }
 
-/// The share of words that two titles have in common (Dice's coefficient), if both have one.
-fn title_overlap(one: &Paper, other: &Paper) -> Option<f64> {
-    let words =
-        |paper: &Paper| terms(&paper.title).map(|term| fold(term.text)).collect::<foldhash::HashSet<_>>();
+/// Whether two records with no id in common are of one paper. Any doubt keeps them apart.
+pub(super) fn share_a_title(one: &Paper, other: &Paper) -> bool {
+    let is_routine = |word: Term<'_>| {
+        is_stop_word(&lemma(word.text)) || ROUTINE_WORDS.split(' ').any(|routine| routine == lemma(word.text))
+    };
+    let number =
+        |text: &str| text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse::<u64>().ok());
+    let agree =
+        |one: &str, other: &str| number(one).zip(number(other)).is_none_or(|(one, other)| one == other);
+    title_key(one).is_some_and(|key| Some(key) == title_key(other))
+        && !conflict(one, other)
+        && first_authors_agree(one, other) == Some(true)
+        && !terms(&one.title).all(is_routine)
+        && agree(&one.volume, &other.volume)
+        && agree(&one.pages, &other.pages)
+        && overlap(&one.abstract_text, &other.abstract_text).is_none_or(|overlap| overlap >= 0.3)
+}
+
+/// The share of words that two texts have in common (Dice's coefficient), if both have some.
+fn overlap(one: &str, other: &str) -> Option<f64> {
+    let words = |text| terms(text).map(|term| fold(term.text)).collect::<foldhash::HashSet<_>>();
     let (one, other) = (words(one), words(other));
     let shared = one.intersection(&other).count();
     (!one.is_empty() && !other.is_empty()).then(|| 2.0 * shared as f64 / (one.len() + other.len()) as f64)
 }
 
-/// Whether both name a first author, and the two share no word but initials.
-fn first_authors_differ(one: &Paper, other: &Paper) -> bool {
-    let words = |paper: &Paper| -> Vec<String> {
-        let words = terms(paper.authors.first().map_or("", String::as_str));
-        let is_initials = |word: &str| word.len() <= 2 && !word.contains(char::is_lowercase);
-        words.filter(|word| !is_initials(word.text)).map(|word| fold(word.text)).collect()
+/// Whether the first authors have one family name, if both records name one.
+fn first_authors_agree(one: &Paper, other: &Paper) -> Option<bool> {
+    let (one, other) = (family_name(one.authors.first()?), family_name(other.authors.first()?));
+    // Databases disagree on how much of "van der Berg" or "García López" is the family name.
+    Some(
+        one.last().is_some_and(|word| other.contains(word))
+            || other.last().is_some_and(|word| one.contains(word)),
+    )
+}
+
+/// The folded words of the family name in "Ray, Ann", "Ray AB" or "Ann Ray".
+fn family_name(name: &str) -> Vec<String> {
+    let is_initials = |word: &&str| fold(word).len() <= 3 && !word.contains(char::is_lowercase);
+    let words: Vec<&str> = name.split(',').next().unwrap_or_default().split_whitespace().collect();
+    let family = match words.iter().skip(1).rev().take_while(|word| is_initials(word)).count() {
+        _ if name.contains(',') => &words[..],
+        0 => &words[words.len().saturating_sub(1)..],
+        initials => &words[..words.len() - initials],
     };
-    let (one, other) = (words(one), words(other));
-    !one.is_empty() && !other.is_empty() && !one.iter().any(|word| other.contains(word))
+    family.iter().flat_map(|word| word.split('-')).map(fold).collect()
 }
 
 /// The id of a paper that brought none.
 pub(super) fn default_id(paper: &Paper) -> String {
     let public = [&paper.pmid, &paper.doi].into_iter().find(|id| !id.is_empty());
     public.cloned().unwrap_or_else(|| content_hash(paper))
+}
+
+/// Some id by which to speak of a record.
+pub(super) fn any_id(paper: &Paper) -> String {
+    paper.public_ids().map(|(_, id)| id).chain(paper.own_ids()).next().unwrap_or_default().to_owned()
 }
 
 pub(super) fn content_hash(paper: &Paper) -> String {

@@ -3,6 +3,7 @@
 mod batch;
 mod directory;
 mod identity;
+mod import;
 mod manifest;
 mod report;
 mod shelf;

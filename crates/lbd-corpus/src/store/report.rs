@@ -1,5 +1,7 @@
 //! What a transaction did.
 
+use std::ops::AddAssign;
+
 use serde::Serialize;
 
 use crate::{Paper, Skip};
@@ -52,6 +54,23 @@ impl Gaps {
             paper.references.is_empty(),
             paper.retracted,
         ])
+    }
+}
+
+impl AddAssign for Report {
+    /// Sums the reports of successive transactions.
+    fn add_assign(&mut self, later: Self) {
+        self.read += later.read;
+        self.added += later.added;
+        self.merged += later.merged;
+        self.skipped += later.skipped;
+        self.removed += later.removed;
+        self.ignored_files += later.ignored_files;
+        self.without_abstract += later.without_abstract;
+        self.without_year += later.without_year;
+        self.without_references += later.without_references;
+        self.retracted += later.retracted;
+        later.problems.into_iter().for_each(|problem| self.note(problem));
     }
 }
 

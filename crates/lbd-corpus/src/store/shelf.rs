@@ -34,10 +34,13 @@ enum Holder {
 pub(super) struct Shelf {
     /// Declared before `directory`, so that files are unmapped before it deletes the unused ones.
     stored: Snapshot,
+    opened: Snapshot,
     directory: Option<Directory>,
     holders: Vec<Holder>,
     pending: Vec<Slot>,
     pending_bytes: usize,
+    /// The slots whose paper is one PubMed record and nothing else.
+    only_pubmed: RoaringBitmap,
     /// For each key, the last link of its chain.
     latest: HashMap<u64, u32>,
     /// A slot, and the previous link with the same key.
@@ -54,9 +57,18 @@ impl Shelf {
     }
 
     fn of(stored: Snapshot, directory: Option<Directory>) -> Self {
-        let (holders, pending, latest, links) = Default::default();
-        let mut shelf =
-            Self { stored: stored.clone(), directory, holders, pending, pending_bytes: 0, latest, links };
+        let (holders, pending, only_pubmed, latest, links) = Default::default();
+        let mut shelf = Self {
+            stored: stored.clone(),
+            opened: stored.clone(),
+            directory,
+            holders,
+            pending,
+            pending_bytes: 0,
+            only_pubmed,
+            latest,
+            links,
+        };
         for (content, batch) in stored.batches.iter().zip(0..) {
             let first = shelf.holders.len() as u32;
             let places = (0..content.rows()).map(|row| Place { batch, row });
@@ -67,19 +79,18 @@ impl Shelf {
                     },
                 ),
             );
+            shelf.only_pubmed.extend(
+                (0..content.rows()).filter(|&row| content.is_only_pubmed(row)).map(|row| first + row),
+            );
             content.keys().iter().for_each(|keyed| shelf.link(keyed.key, Slot(first + keyed.row as u32)));
         }
         shelf
     }
 
-    /// The corpus as it was opened, for finding papers by name.
-    pub fn stored(&self) -> &Snapshot {
-        &self.stored
-    }
-
-    /// The slot of a paper that was there when the corpus was opened.
-    pub fn slot_of(&self, place: Place) -> Slot {
-        Slot(self.stored.batches[..place.batch as usize].iter().map(Batch::rows).sum::<u32>() + place.row)
+    /// The paper, of those that were here at the start, that `name` means.
+    pub fn find(&self, name: &str) -> Result<Slot> {
+        let place = self.opened.find_one(name, |_| true)?;
+        Ok(Slot(self.opened.batches[..place.batch as usize].iter().map(Batch::rows).sum::<u32>() + place.row))
     }
 
     /// The papers that have, or once had, `key`.
@@ -98,14 +109,23 @@ impl Shelf {
         })
     }
 
-    pub fn insert(&mut self, paper: Paper) -> Result<Slot> {
+    pub fn is_only_pubmed(&self, slot: Slot) -> bool {
+        self.only_pubmed.contains(slot.0)
+    }
+
+    pub fn insert(&mut self, paper: Paper, is_only_pubmed: bool) -> Result<Slot> {
         let slot = Slot(self.holders.len() as u32);
         self.holders.push(Holder::Removed);
-        self.replace(slot, paper)?;
+        self.replace(slot, paper, is_only_pubmed)?;
         Ok(slot)
     }
 
-    pub fn replace(&mut self, slot: Slot, paper: Paper) -> Result<()> {
+    pub fn replace(&mut self, slot: Slot, paper: Paper, is_only_pubmed: bool) -> Result<()> {
+        if is_only_pubmed {
+            self.only_pubmed.insert(slot.0)
+        } else {
+            self.only_pubmed.remove(slot.0)
+        };
         for key in identity::keys(&paper) {
             if !self.slots_with(key).any(|known| known == slot) {
                 self.link(key, slot);
@@ -164,17 +184,18 @@ impl Shelf {
 
     fn flush(&mut self) -> Result<()> {
         let batch = self.stored.batches.len() as u32;
-        let mut papers = Vec::new();
+        let (mut papers, mut is_only_pubmed) = (Vec::new(), Vec::new());
         self.pending_bytes = 0;
         for slot in self.pending.drain(..) {
             let holder = &mut self.holders[slot.0 as usize];
             if let Holder::Pending(paper) = holder {
                 papers.push(std::mem::take(&mut **paper));
+                is_only_pubmed.push(self.only_pubmed.contains(slot.0));
                 *holder = Holder::Stored(Place { batch, row: papers.len() as u32 - 1 });
             }
         }
         if !papers.is_empty() {
-            let (name, path, bytes) = self.write(Batch::encode(&papers), BATCH_EXTENSION)?;
+            let (name, path, bytes) = self.write(Batch::encode(&papers, &is_only_pubmed), BATCH_EXTENSION)?;
             self.stored.batches.push(Batch::decode(&name, &bytes, &path)?);
             self.stored.dead.push(RoaringBitmap::new());
         }

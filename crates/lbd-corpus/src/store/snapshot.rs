@@ -185,6 +185,11 @@ impl Snapshot {
         self.batch(place).is_retracted(place.row)
     }
 
+    /// Whether a paper is one PubMed record, with nothing from elsewhere.
+    pub fn is_only_pubmed(&self, place: Place) -> bool {
+        self.batch(place).is_only_pubmed(place.row)
+    }
+
     /// The tags in use.
     pub fn tags(&self) -> BTreeSet<&str> {
         let mut tags = BTreeSet::new();

@@ -17,6 +17,8 @@ mod stop_words;
 mod term;
 
 pub use sentence::sentences;
+#[cfg(feature = "formats")]
+pub(crate) use spelling::greek_letter;
 pub use spelling::{fold, lemma, stem};
 pub use stop_words::is_stop_word;
 pub use term::{Gap, Term, Terms, terms};

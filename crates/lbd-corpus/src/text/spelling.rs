@@ -39,6 +39,13 @@ const BRITISH: &[(&str, &str)] = &[
     ("ialogueue", "ialogue"), ("grey", "gray"),
 ];
 
+/// The Greek letter with this name, which is a capital if the name is.
+#[cfg(feature = "formats")]
+pub(crate) fn greek_letter(name: &str) -> Option<char> {
+    let letter = ('α'..='ω').nth(GREEK.iter().rposition(|known| known.eq_ignore_ascii_case(name))?)?;
+    if name.starts_with(char::is_uppercase) { letter.to_uppercase().next() } else { Some(letter) }
+}
+
 /// The letters and digits of `text` in lower case, without accents, and with Greek letters spelled out.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());

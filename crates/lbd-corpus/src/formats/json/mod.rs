@@ -1,21 +1,36 @@
-//! Papers in JSON: one to a line, or in an array.
+//! Papers in JSON: one to a line, in an array, or in a service's reply. Each object's keys show its format.
 
+mod csl;
+mod document;
+mod europepmc;
 mod native;
+pub(crate) mod node;
+mod openalex;
+mod s2orc;
 
-use std::cell::{Cell, RefCell};
-use std::fmt;
-use std::io::{self, Read};
-
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use self::document::read_document;
+use self::node::Node;
+use super::bioc;
+use super::draft::{Draft, Slot};
 use super::emitter::Emitter;
 use super::input::TextReader;
-use super::text_reader::problem_of;
-use crate::{Error, Problem, Result};
+use crate::{Paper, Problem, Result};
 
 /// The keys under which an object holds a list of papers.
-const WRAPPERS: &[&str] = &["papers", "results", "records", "items", "data"];
+const WRAPPERS: &[&str] = &[
+    "papers",
+    "results",
+    "records",
+    "items",
+    "data",
+    "documents",
+    "PubTator3",
+    "resultList",
+    "result",
+    "message",
+];
 
 pub(super) fn is_json(head: &str) -> bool {
     let mut visible = head.chars().filter(|c| !c.is_whitespace());
@@ -64,98 +79,41 @@ fn emit(value: Value, line: u64, out: &mut Emitter<'_, '_>) -> Result<()> {
         Value::Array(values) => values.into_iter().try_for_each(|value| emit(value, line, out)),
         Value::Object(mut object) => match WRAPPERS.iter().find(|key| is_wrapper(key, &object)) {
             Some(key) => emit(object.remove(*key).unwrap_or_default(), line, out),
-            None => out.paper(line, native::paper(object, out.draft())),
+            None => out.paper(line, paper(Value::Object(object), out.draft())),
         },
         _ => out.paper(line, Err(Problem::syntax("JSON", "a paper must be an object"))),
     }
+}
+
+fn paper(value: Value, mut draft: Draft) -> Result<Paper, Problem> {
+    let node = Node(&value);
+    match () {
+        () if node.has("passages") => return bioc::of_json(node, draft),
+        () if openalex::is_openalex(node) => openalex::fill(node, &mut draft)?,
+        () if europepmc::is_europepmc(node) => europepmc::fill(node, &mut draft),
+        () if s2orc::is_s2orc(node) => s2orc::fill(node, &mut draft),
+        () if csl::is_csl(node) => csl::fill(node, &mut draft),
+        () => native::fill(value, &mut draft)?,
+    }
+    draft.finish()
+}
+
+impl Draft {
+    /// Puts the values at each path into its slot.
+    fn put_all(&mut self, node: Node<'_>, fields: &[(Slot, &str)]) {
+        fields
+            .iter()
+            .for_each(|(slot, path)| node.items(path).for_each(|value| self.put(*slot, &value.text())));
+    }
+}
+
+fn has_text(object: &Map<String, Value>) -> bool {
+    ["title", "abstract", "passages"].iter().any(|key| object.contains_key(*key))
 }
 
 fn is_wrapper(key: &str, object: &Map<String, Value>) -> bool {
     let holds_objects = |value: &Value| {
         value.is_object() || value.as_array().is_some_and(|values| values.iter().all(Value::is_object))
     };
-    object.get(key).is_some_and(holds_objects)
-        && !object.contains_key("title")
-        && !object.contains_key("abstract")
-}
-
-/// Streams a document of any size, holding one paper at a time.
-fn read_document(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
-    let stream = Stream { text: RefCell::new(text), out: RefCell::new(out), failure: Cell::new(None) };
-    let mut deserializer = serde_json::Deserializer::from_reader(&stream);
-    // Pretty-printed objects may follow one another.
-    let parsed = loop {
-        match (&stream).deserialize(&mut deserializer) {
-            Ok(()) if deserializer.end().is_ok() => break Ok(()),
-            Ok(()) => {}
-            Err(error) => break Err(error),
-        }
-    };
-    parsed.map_err(|error| {
-        let problem = if error.is_io() { problem_of(&error.into()) } else { syntax(&error) };
-        stream.failure.take().unwrap_or_else(|| stream.text.borrow_mut().error(problem))
-    })
-}
-
-struct Stream<'r, 't, 's, 'a> {
-    text: RefCell<&'r mut TextReader<'t>>,
-    out: RefCell<&'r mut Emitter<'s, 'a>>,
-    /// Our own error, which serde's cannot carry.
-    failure: Cell<Option<Error>>,
-}
-
-impl Stream<'_, '_, '_, '_> {
-    fn emit<E: de::Error>(&self, value: Value, line: u64) -> Result<(), E> {
-        emit(value, line, &mut self.out.borrow_mut()).map_err(|error| {
-            self.failure.set(Some(error));
-            E::custom("stopped")
-        })
-    }
-}
-
-impl Read for &Stream<'_, '_, '_, '_> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.text.borrow_mut().read(out)
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for &Stream<'_, '_, '_, '_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &Stream<'_, '_, '_, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a paper or a list of papers")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while list.next_element_seed(self)?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
-        let line = self.text.borrow_mut().line();
-        self.emit(Value::Null, line)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let line = self.text.borrow_mut().begin_record();
-        let (mut object, mut is_wrapper) = (Map::new(), false);
-        while let Some(key) = entries.next_key::<String>()? {
-            if WRAPPERS.contains(&key.as_str()) && !object.contains_key("title") && !object.contains_key("id")
-            {
-                is_wrapper = true;
-                entries.next_value_seed(self)?;
-            } else {
-                object.insert(key, entries.next_value()?);
-            }
-        }
-        if is_wrapper { Ok(()) } else { self.emit(Value::Object(object), line) }
-    }
+    object.get(key).is_some_and(holds_objects) && !has_text(object)
 }

@@ -7,19 +7,27 @@ use crate::formats::columns::column;
 use crate::formats::draft::{Draft, Slot};
 use crate::{Paper, Problem};
 
-pub(super) fn paper(mut object: Map<String, Value>, mut draft: Draft) -> Result<Paper, Problem> {
+pub(super) fn fill(value: Value, draft: &mut Draft) -> Result<(), Problem> {
+    let Value::Object(mut object) = value else { return Ok(()) };
     draft.paper = Paper {
         abstract_parts: take(&mut object, "abstract_parts")?,
         major_headings: take(&mut object, "major_headings")?,
         qualifiers: take(&mut object, "qualifiers")?,
         reference_aliases: take(&mut object, "reference_aliases")?,
+        other_references: take(&mut object, "other_references")?,
         sections: take(&mut object, "sections")?,
+        annotations: take(&mut object, "annotations").unwrap_or_default(),
+        relations: take(&mut object, "relations").unwrap_or_default(),
         ..Paper::default()
     };
     let mut fields: Vec<_> =
         object.iter().filter_map(|(name, value)| Some((column(name)?, name, value))).collect();
     fields.sort_by_key(|(column, ..)| column.rank);
     for (column, name, value) in fields {
+        // Names such as "source" and "extra" hold all sorts of things.
+        if matches!(column.slot, Slot::SourceLine | Slot::Note | Slot::Link) && !value.is_string() {
+            continue;
+        }
         let wrong = || Problem::syntax("JSON", format!("{name:?} does not hold text"));
         match value {
             Value::Array(items) if column.slot.is_list() => {
@@ -39,7 +47,7 @@ pub(super) fn paper(mut object: Map<String, Value>, mut draft: Draft) -> Result<
             _ => draft.put_cell(column.slot, &item_text(value).ok_or_else(wrong)?),
         }
     }
-    draft.finish()
+    Ok(())
 }
 
 fn take<T: DeserializeOwned + Default>(object: &mut Map<String, Value>, name: &str) -> Result<T, Problem> {

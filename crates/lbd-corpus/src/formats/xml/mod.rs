@@ -11,6 +11,7 @@ use quick_xml::escape::resolve_html5_entity;
 use quick_xml::events::Event;
 
 use self::tree::Tree;
+pub(super) use self::tree::collapse_space;
 pub use self::tree::{Content, Element};
 use super::input::TextReader;
 

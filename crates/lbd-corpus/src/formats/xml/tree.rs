@@ -109,7 +109,12 @@ impl<'a> Element<'a> {
 
     /// All the text inside it, with white space collapsed.
     pub fn text(self) -> String {
-        collapse_space(&self.tree.text[self.node().text.clone()])
+        collapse_space(self.raw_text())
+    }
+
+    /// All the text inside it, as it stands.
+    pub fn raw_text(self) -> &'a str {
+        &self.tree.text[self.node().text.clone()]
     }
 
     /// The [`text`](Self::text) of the first element at a `/`-separated path, or "".

@@ -1,5 +1,7 @@
 //! The commands and their options.
 
+mod fetch;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -7,8 +9,10 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use lbd::corpus::formats::input::Encoding;
-use lbd::corpus::formats::{DateOrder, ExportFormat, ReadOptions};
+use lbd::corpus::formats::{Attach, DateOrder, ExportFormat, ReadOptions};
 use lbd::{ConnectParams, DiscoverParams, Kind};
+
+pub use self::fetch::{Common, Fetch, Online};
 
 /// Find what the scientific literature implies but no paper says.
 #[derive(Parser)]
@@ -42,6 +46,9 @@ pub struct Global {
     /// Print the result of search, discover or connect as CSV
     #[arg(long, global = true)]
     pub csv: bool,
+    /// Print the papers behind the result of search, discover or connect, in this format
+    #[arg(long, global = true, value_enum, value_name = "FORMAT")]
+    pub export: Option<Format>,
     /// The seed of any random step (search, discover and connect have none)
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
@@ -60,6 +67,9 @@ pub enum Command {
     /// Add papers from files, folders and archives
     #[command(after_help = "Example: lbd add pubmed.xml.gz exports/ --tag migraine")]
     Add(Add),
+    /// Fetch papers from PubMed, Europe PMC or OpenAlex
+    #[command(subcommand)]
+    Fetch(Fetch),
     /// Manage vocabularies, which supply synonyms, types and narrower terms
     #[command(subcommand)]
     Vocabulary(Vocabulary),
@@ -81,6 +91,9 @@ pub enum Command {
     /// Write out the papers
     #[command(after_help = "Example: lbd export --format csv > papers.csv")]
     Export {
+        /// Only these papers, by any of their ids
+        ids: Vec<String>,
+        /// JSON lines keep everything, and RIS and BibTeX read back equal
         #[arg(long, value_enum, default_value = "jsonl")]
         format: Format,
     },
@@ -109,6 +122,12 @@ pub struct Add {
     /// Which end of a date such as 03-04-05 is the year
     #[arg(long, value_enum)]
     pub dates: Option<Dates>,
+    /// Take each file as the full text of the paper whose id or citation key is its name
+    #[arg(long)]
+    pub attach: bool,
+    /// Take the file as the full text of this paper
+    #[arg(long, value_name = "ID", conflicts_with = "attach")]
+    pub attach_to: Option<String>,
 }
 
 impl Add {
@@ -117,7 +136,8 @@ impl Add {
             Dates::YearFirst => DateOrder::YearFirst,
             Dates::YearLast => DateOrder::YearLast,
         });
-        ReadOptions { encoding: self.encoding, date_order }
+        let attach = self.attach_to.clone().map(Attach::To).or(self.attach.then_some(Attach::ByName));
+        ReadOptions { encoding: self.encoding, date_order, attach }
     }
 }
 
@@ -153,6 +173,8 @@ pub enum Vocabulary {
 pub enum Format {
     Jsonl,
     Csv,
+    Ris,
+    Bibtex,
 }
 
 impl From<Format> for ExportFormat {
@@ -160,6 +182,8 @@ impl From<Format> for ExportFormat {
         match format {
             Format::Jsonl => Self::JsonLines,
             Format::Csv => Self::Csv,
+            Format::Ris => Self::Ris,
+            Format::Bibtex => Self::Bibtex,
         }
     }
 }
@@ -199,6 +223,16 @@ pub struct Discover {
     /// How many candidates to show
     #[arg(long, default_value_t = DiscoverParams::default().top, value_name = "N")]
     pub top: usize,
+    /// Count the papers in a whole database that already hold both; this sends it the concepts' names
+    #[arg(long, value_enum, value_name = "DATABASE")]
+    pub check: Option<Database>,
+    #[command(flatten)]
+    pub online: Online,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Database {
+    Pubmed,
 }
 
 #[derive(clap::Args)]
@@ -228,19 +262,25 @@ impl Args {
     }
 
     fn conflict(&self) -> Option<&'static str> {
-        let Global { json, csv, until, within, .. } = &self.global;
-        let is_list = matches!(
-            self.command,
-            Command::Search(_) | Command::Discover(_) | Command::Connect(_) | Command::Export { .. }
-        );
+        let Global { json, csv, export, until, within, .. } = &self.global;
+        let is_question =
+            matches!(self.command, Command::Search(_) | Command::Discover(_) | Command::Connect(_));
+        let is_list = is_question || matches!(self.command, Command::Export { .. });
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
-        match () {
-            () if *json && *csv => Some("choose one of --json and --csv"),
-            () if *csv && !is_list => Some("--csv goes with search, discover, connect and export"),
-            () if changes_papers && (until.is_some() || within.is_some()) => {
+        let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
+        match &self.command {
+            _ if u8::from(*json) + u8::from(*csv) + u8::from(export.is_some()) > 1 => {
+                Some("choose one of --json, --csv and --export")
+            }
+            _ if *csv && !is_list => Some("--csv goes with search, discover, connect and export"),
+            _ if export.is_some() && !is_question => Some("--export goes with search, discover and connect"),
+            _ if changes_papers && (until.is_some() || within.is_some()) => {
                 Some("--until and --within limit questions; they do not limit add or remove")
             }
-            () => None,
+            Command::Add(add) if add.attach_to.is_some() && !is_one_file(add) => {
+                Some("--attach-to takes one file; for several, see --attach")
+            }
+            _ => None,
         }
     }
 }

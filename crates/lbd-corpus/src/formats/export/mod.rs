@@ -1,9 +1,12 @@
 //! Writing papers and tables.
 
+mod references;
+pub(super) mod rest;
+
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::draft::{Slot, split_list};
+use super::draft::{Draft, Slot};
 use crate::{Error, Paper, Result};
 
 /// A format that papers can be written in, and read back from.
@@ -13,13 +16,17 @@ pub enum ExportFormat {
     /// One JSON object to a line. It keeps everything.
     #[default]
     JsonLines,
-    /// A table, without the full text.
+    /// A table, without full text and annotations.
     Csv,
+    /// RIS. What it has no tag for goes into `U1`, as JSON.
+    Ris,
+    /// BibTeX. What it has no field for goes into `lbd`, as JSON.
+    Bibtex,
 }
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 24] = [
-    "id", "pmid", "doi", "pmcid", "arxiv", "anthology", "openalex", "citation_key", "title", "abstract", "year", "authors",
+const COLUMNS: [&str; 25] = [
+    "id", "pmid", "doi", "pmcid", "arxiv", "anthology", "openalex", "s2", "citation_key", "title", "abstract", "year", "authors",
     "venue", "volume", "issue", "pages", "headings", "chemicals", "keywords", "types", "references", "aliases", "tags", "retracted",
 ];
 
@@ -29,16 +36,20 @@ pub fn write_papers<E: From<Error>>(
     papers: impl IntoIterator<Item = Result<Paper, E>>,
     out: &mut dyn Write,
 ) -> Result<(), E> {
-    let mut papers = papers.into_iter();
-    match format {
-        ExportFormat::JsonLines => papers.try_for_each(|paper| {
-            let written = serde_json::to_writer(&mut *out, &paper?)
-                .map_err(io::Error::from)
-                .and_then(|()| out.write_all(b"\n"));
-            Ok(written.map_err(Error::Write)?)
-        }),
-        ExportFormat::Csv => write_table(&COLUMNS, papers.map(|paper| paper.map(cells)), out),
-    }
+    let mut keys = foldhash::HashSet::default();
+    let mut record: Box<dyn FnMut(&Paper) -> String> = match format {
+        ExportFormat::Csv => {
+            return write_table(&COLUMNS, papers.into_iter().map(|paper| paper.map(cells)), out);
+        }
+        ExportFormat::JsonLines => {
+            Box::new(|paper| serde_json::to_string(paper).expect("a paper is plain data") + "\n")
+        }
+        ExportFormat::Ris => Box::new(references::ris),
+        ExportFormat::Bibtex => Box::new(move |paper| references::bibtex(paper, &mut keys)),
+    };
+    papers
+        .into_iter()
+        .try_for_each(|paper| Ok(out.write_all(record(&paper?).as_bytes()).map_err(Error::Write)?))
 }
 
 /// Writes CSV in which no cell can become a spreadsheet formula: one that would is given a leading
@@ -76,12 +87,10 @@ pub(super) fn unguard_cell(cell: &str) -> &str {
 
 /// A list with semicolons, or as JSON where those would not read back as the same list.
 fn join_list(items: &[String], slot: Slot) -> String {
-    let joined = items.join("; ");
-    if items.is_empty() || split_list(&joined, slot) == items {
-        joined
-    } else {
-        serde_json::json!(items).to_string()
-    }
+    let (joined, mut as_list, mut as_cell) = (items.join("; "), Draft::new(None), Draft::new(None));
+    items.iter().for_each(|item| as_list.put(slot, item));
+    as_cell.put_cell(slot, &joined);
+    if as_cell.paper == as_list.paper { joined } else { serde_json::json!(items).to_string() }
 }
 
 fn cells(paper: Paper) -> Vec<String> {
@@ -94,6 +103,7 @@ fn cells(paper: Paper) -> Vec<String> {
         paper.arxiv,
         paper.anthology,
         paper.openalex,
+        paper.s2,
         paper.citation_key,
         paper.title,
         paper.abstract_text,

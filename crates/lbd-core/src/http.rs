@@ -1,0 +1,196 @@
+//! Polite HTTP: paced, retried, and never repeating a key.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use ureq::tls::{RootCerts, TlsConfig};
+
+const USER_AGENT: &str = concat!("lbd/", env!("CARGO_PKG_VERSION"));
+const MAX_REPLY_BYTES: u64 = 512 << 20;
+const PATIENCE: Duration = Duration::from_secs(60);
+/// A service that asks for a longer wait has closed its budget for the day.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const QUOTED_BYTES: usize = 200;
+
+/// Why a request got no usable reply. Its text never holds the key.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The service could not be reached, or kept failing.
+    #[error("{service} failed {tries} {}: {reason}", if *tries == 1 { "time" } else { "times" })]
+    Failed {
+        /// Its name.
+        service: &'static str,
+        /// How often it was asked.
+        tries: usize,
+        /// What went wrong the last time.
+        reason: String,
+    },
+    /// The service will not answer this request.
+    #[error("{service} refused the request with status {status}: {reason}")]
+    Refused {
+        /// Its name.
+        service: &'static str,
+        /// The HTTP status.
+        status: u16,
+        /// The start of its reply.
+        reason: String,
+    },
+    /// The service takes no more requests for a long time.
+    #[error("the allowance of {service} is spent; it asks to wait {} minutes", wait.as_secs().div_ceil(60))]
+    Spent {
+        /// Its name.
+        service: &'static str,
+        /// How long it asks to be left alone.
+        wait: Duration,
+    },
+}
+
+/// How to speak to one service.
+#[derive(Clone)]
+pub struct Service {
+    /// What to call it in messages.
+    pub name: &'static str,
+    /// The address that paths are appended to.
+    pub base: String,
+    /// The least time from one reply to the next request.
+    pub interval: Duration,
+    /// Parameters to send with every request.
+    pub parameters: Vec<(&'static str, String)>,
+    /// Sent as `api_key`, and blanked out of every message.
+    pub key: Option<String>,
+    /// How often to try again after a fault that may pass.
+    pub retries: usize,
+}
+
+/// How a request carries its parameters.
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    /// In the address.
+    Get,
+    /// As a form, for those too long for an address.
+    Post,
+}
+
+/// A connection to one [`Service`]. Requests from several threads take turns.
+pub struct Client {
+    service: Service,
+    agent: ureq::Agent,
+    next_turn: Mutex<Instant>,
+}
+
+struct Reply {
+    status: u16,
+    retry_after: Option<Duration>,
+    body: Vec<u8>,
+}
+
+impl Client {
+    /// Makes no request yet. Proxies are taken from the usual environment variables.
+    pub fn new(service: Service) -> Self {
+        let mut config = ureq::Agent::config_builder()
+            .user_agent(USER_AGENT)
+            .http_status_as_error(false)
+            .timeout_connect(Some(PATIENCE / 4))
+            .timeout_recv_response(Some(PATIENCE))
+            .timeout_per_read(Some(PATIENCE))
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+        let host = service
+            .base
+            .parse::<ureq::http::Uri>()
+            .ok()
+            .and_then(|address| address.host().map(str::to_owned));
+        if matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+            config = config.proxy(None);
+        }
+        Self { service, agent: config.build().new_agent(), next_turn: Mutex::new(Instant::now()) }
+    }
+
+    /// Requests `path` until `parse` accepts the reply. Services send errors with status 200 too, so a
+    /// reply that does not parse is retried like a lost connection, a 429 or a 5xx.
+    pub fn request<T>(
+        &self,
+        method: Method,
+        path: &str,
+        parameters: &[(&str, &str)],
+        parse: impl Fn(&[u8]) -> Result<T, String>,
+    ) -> Result<T, Error> {
+        let service = self.service.name;
+        let mut delays = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(500))
+            .with_max_times(self.service.retries)
+            .build();
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (reason, asked_wait) = match self.send(method, path, parameters) {
+                Err(
+                    error
+                    @ (ureq::Error::BadUri(_) | ureq::Error::Http(_) | ureq::Error::BodyExceedsLimit(_)),
+                ) => {
+                    return Err(Error::Failed {
+                        service,
+                        tries,
+                        reason: self.quoted(error.to_string().as_bytes()),
+                    });
+                }
+                Err(error) => (self.quoted(error.to_string().as_bytes()), None),
+                Ok(Reply { status: 200..300, body, .. }) => match parse(&body) {
+                    Ok(parsed) => return Ok(parsed),
+                    Err(reason) => (self.quoted(reason.as_bytes()), None),
+                },
+                Ok(Reply { retry_after: Some(wait), .. }) if wait > LONGEST_WAIT => {
+                    return Err(Error::Spent { service, wait });
+                }
+                Ok(Reply { status: status @ (408 | 429 | 500..), retry_after, body }) => {
+                    (format!("status {status}: {}", self.quoted(&body)), retry_after)
+                }
+                Ok(Reply { status, body, .. }) => {
+                    return Err(Error::Refused { service, status, reason: self.quoted(&body) });
+                }
+            };
+            let delay = delays.next().ok_or(Error::Failed { service, tries, reason })?;
+            std::thread::sleep(delay.max(asked_wait.unwrap_or_default()));
+        }
+    }
+
+    fn send(&self, method: Method, path: &str, parameters: &[(&str, &str)]) -> Result<Reply, ureq::Error> {
+        let Service { base, interval, parameters: standing, key, .. } = &self.service;
+        let address = format!("{}/{path}", base.trim_end_matches('/'));
+        let standing = standing
+            .iter()
+            .map(|(name, value)| (*name, value.as_str()))
+            .chain(key.as_deref().map(|key| ("api_key", key)));
+        let parameters = parameters.iter().copied().chain(standing);
+        let mut next_turn = self.next_turn.lock().unwrap_or_else(PoisonError::into_inner);
+        std::thread::sleep(next_turn.saturating_duration_since(Instant::now()));
+        let response = match method {
+            Method::Get => self.agent.get(address).query_pairs(parameters).call(),
+            Method::Post => self.agent.post(address).send_form(parameters),
+        };
+        // Counted from the reply, the pace holds at the server however long a connection took to open.
+        *next_turn = Instant::now() + *interval;
+        let mut response = response?;
+        let seconds =
+            response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
+        let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
+        Ok(Reply { status: response.status().as_u16(), retry_after: seconds.map(Duration::from_secs), body })
+    }
+
+    /// The start of a reply or a message, on one line and without the key.
+    fn quoted(&self, bytes: &[u8]) -> String {
+        let mut text = String::from_utf8_lossy(bytes).into_owned();
+        // An address spells punctuation in its own way, so the key's other parts are blanked one by one.
+        let key = self.service.key.as_deref().unwrap_or_default();
+        for secret in [key]
+            .into_iter()
+            .chain(key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| part.len() > 2))
+        {
+            if !secret.is_empty() {
+                text = text.replace(secret, "[key]");
+            }
+        }
+        text[..text.floor_char_boundary(QUOTED_BYTES)].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
