@@ -46,7 +46,7 @@ impl Paper {
             qualifiers.push(known);
             name = rest;
         }
-        let name = name.trim().trim_matches('*').trim();
+        let name = name.trim_matches(|c: char| c == '*' || c.is_whitespace());
         if name.is_empty() {
             return;
         }

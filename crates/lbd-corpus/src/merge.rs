@@ -62,10 +62,10 @@ impl Paper {
         }
     }
 
-    /// Gives way to a later record from the same publisher. What that record lacks, or could not hold, stays.
+    /// Gives way to a later record. What that record lacks, or could not hold, stays.
     pub(crate) fn revise(&mut self, revised: Paper) {
         let mut earlier = std::mem::replace(self, revised);
-        self.id = take(&mut earlier.id);
+        earlier.aliases.push(std::mem::replace(&mut self.id, take(&mut earlier.id)));
         if !self.abstract_text.is_empty() {
             (earlier.abstract_text, earlier.abstract_parts) = Default::default();
         }

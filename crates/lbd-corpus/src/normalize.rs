@@ -27,6 +27,7 @@ impl Paper {
         for list in [
             &mut self.aliases,
             &mut self.headings,
+            &mut self.major_headings,
             &mut self.chemicals,
             &mut self.keywords,
             &mut self.types,
@@ -34,6 +35,9 @@ impl Paper {
             &mut self.tags,
         ] {
             keep_distinct(list);
+        }
+        for text in [&mut self.title, &mut self.abstract_text] {
+            text.truncate(text.trim_end().len());
         }
         self.retracted |= self.says_retracted();
         self.anchor_annotations();

@@ -285,8 +285,9 @@ impl Paper {
     }
 }
 
+/// Looks back only so far, which keeps a huge list linear; a stored paper's lists are made distinct anyway.
 pub(crate) fn push_new(list: &mut Vec<String>, item: &str) {
-    if !list.iter().any(|known| known == item) {
+    if !list.iter().rev().take(256).any(|known| known == item) {
         list.push(item.to_owned());
     }
 }

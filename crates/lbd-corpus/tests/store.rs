@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use lbd_core::Silent;
-use lbd_corpus::{Error, Paper, Report, Snapshot, Transaction, resolve_citations};
+use lbd_corpus::{Error, Paper, Record, Report, Snapshot, Transaction, resolve_citations};
 use serde_json::{Value, json};
 
 /// Imports each list as one file.
@@ -152,4 +152,140 @@ fn a_corpus_is_never_made_among_other_files_nor_over_a_lost_manifest() {
     fs::remove_file(folder.path().join("manifest")).unwrap();
     assert!(matches!(Transaction::create(folder.path()), Err(Error::NotEmpty { .. })));
     assert_eq!(data_files(folder.path()), 1);
+}
+
+fn by(author: &str, title: &str, more: Value) -> Value {
+    let mut record = json!({"title": title, "year": 1990, "authors": [author]});
+    record.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    json!([record])
+}
+
+#[test]
+fn records_with_no_shared_id_merge_on_title_year_and_first_author() {
+    let papers = merged(&[
+        by("van der Berg, Åsa", "Tides of the inner sea.", json!({"pmid": "1", "pages": "152-60"})),
+        by(
+            "Berg AB",
+            "TIDES OF THE INNER SEA",
+            json!({"doi": "10.5555/t", "abstract": "They rise.", "pages": "152–160"}),
+        ),
+        by("Asa van der Berg", "Tides of the inner-sea", json!({"keywords": ["tide"]})),
+    ]);
+    assert_eq!(
+        (papers.len(), papers[0].doi.as_str(), papers[0].abstract_text.as_str()),
+        (1, "10.5555/t", "They rise.")
+    );
+}
+
+#[test]
+fn any_doubt_keeps_papers_of_one_title_apart() {
+    let tides = |author, more| by(author, "Tides", more);
+    let pairs = [
+        [tides("Ray, A", json!({"pmid": "1"})), tides("Ray, A", json!({"pmid": "2"}))],
+        [tides("Ray, Ann", json!({})), tides("Dab, Ann", json!({}))],
+        [tides("Ray, A", json!({})), tides("Ray, A", json!({"year": 1991}))],
+        [tides("Ray, A", json!({"pages": "1-2"})), tides("Ray, A", json!({"pages": "40"}))],
+        [
+            tides("Ray, A", json!({"abstract": "They rise at noon."})),
+            tides("Ray, A", json!({"abstract": "Eels ignore them."})),
+        ],
+        [by("Ray, A", "Editorial", json!({"pmid": "1"})), by("Ray, A", "Editorial", json!({}))],
+        [
+            by("Ray, A", "The authors' reply", json!({"venue": "Sea"})),
+            by("Ray, A", "The authors' reply", json!({})),
+        ],
+    ];
+    pairs.iter().for_each(|pair| assert_eq!(merged(pair).len(), 2, "{pair:?}"));
+    let twins = json!([tides("Ray, A", json!({"id": "P1"}))[0], tides("Ray, A", json!({"id": "C1"}))[0]]);
+    assert_eq!(merged(&[twins]).len(), 2);
+}
+
+#[test]
+fn merging_two_databases_keeps_the_abstract_and_counts_each_reference_once() {
+    let papers = merged(&[
+        json!([{"doi": "10.5555/a", "title": "Cod", "abstract": "They swim.", "references": ["7"]}, {"pmid": "7", "doi": "10.5555/b", "title": "Dab"}]),
+        json!([{"doi": "10.5555/a", "title": "Cod", "references": ["10.5555/b", "10.5555/c"]}, {"doi": "10.5555/c", "title": "Eel"}]),
+    ]);
+    assert_eq!(
+        (
+            papers[0].abstract_text.as_str(),
+            papers[0].references.len(),
+            resolve_citations(&papers).get(0).len()
+        ),
+        ("They swim.", 1, 2)
+    );
+}
+
+#[test]
+fn retraction_is_read_from_types_and_titles_and_a_notice_is_not_retracted() {
+    let file = json!([
+        {"id": "a", "title": "Cod", "types": ["Retracted Publication"]},
+        {"id": "b", "title": "RETRACTED: Dab"},
+        {"id": "c", "title": "Retraction: Eel", "types": ["Retraction of Publication"]},
+    ]);
+    assert_eq!(merged(&[file]).iter().map(|paper| paper.retracted).collect::<Vec<_>>(), [true, true, false]);
+}
+
+fn apply(corpus: &Path, records: Vec<Record>) -> Vec<Paper> {
+    let mut transaction = Transaction::create(corpus).unwrap();
+    transaction.import(records, &Silent).unwrap();
+    transaction.commit().unwrap();
+    papers_in(&Snapshot::open(corpus).unwrap())
+}
+
+fn revision(fields: Value) -> Record {
+    Record::Revision(serde_json::from_value(fields).unwrap())
+}
+
+#[test]
+fn pubmed_updates_replace_and_delete_and_a_deleted_record_may_come_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = json!({"pmid": "1", "doi": "10.5555/typo", "title": "Cod", "abstract": "A long mistake.", "headings": ["Eels"], "references": ["9"], "tags": ["mine"]});
+    apply(folder.path(), vec![revision(first), revision(json!({"pmid": "2", "title": "Dab"}))]);
+    let later = json!({"pmid": "1", "doi": "10.5555/cod", "title": "On cod", "abstract": "Right."});
+    let papers = apply(
+        folder.path(),
+        vec![revision(later), Record::Deletion("2".into()), Record::Deletion("3".into())],
+    );
+    assert_eq!(
+        json!(papers),
+        json!([{"id": "1", "pmid": "1", "doi": "10.5555/cod", "title": "On cod", "abstract": "Right.", "tags": ["mine"]}])
+    );
+    assert_eq!(
+        apply(
+            folder.path(),
+            vec![Record::Deletion("1".into()), revision(json!({"pmid": "1", "title": "Back"}))]
+        )[0]
+        .title,
+        "Back"
+    );
+}
+
+#[test]
+fn a_pubmed_update_keeps_what_came_from_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    apply(folder.path(), vec![revision(json!({"pmid": "1", "title": "Cod", "headings": ["Eels"]}))]);
+    add(
+        folder.path(),
+        &[
+            json!([{"pmid": "1", "title": "Cod", "abstract": "They swim.", "sections": [{"text": "All of it."}]}]),
+        ],
+    );
+    let paper =
+        apply(folder.path(), vec![revision(json!({"pmid": "1", "title": "On cod", "headings": ["Cod"]}))])
+            .remove(0);
+    assert_eq!(
+        (paper.title.as_str(), paper.abstract_text.as_str(), paper.sections.len(), paper.headings),
+        ("On cod", "They swim.", 1, vec!["Cod".into()])
+    );
+}
+
+#[test]
+fn annotations_follow_their_words_into_another_records_text() {
+    let annotation = json!({"field": "abstract", "start": 0, "end": 3, "text": "Cod", "type": "Species"});
+    let papers = merged(&[
+        json!([{"pmid": "1", "abstract": "Cod swim.", "annotations": [annotation]}]),
+        json!([{"pmid": "1", "abstract": "AIM: Cod swim."}]),
+    ]);
+    assert_eq!((papers[0].annotations[0].start, papers[0].annotations[0].end), (5, 8));
 }

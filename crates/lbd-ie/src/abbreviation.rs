@@ -14,12 +14,16 @@ const MAX_SHORT_CHARS: usize = 12;
 const MAX_LONG_CHARS: usize = 200;
 
 const AT_WORD_START: f32 = 1.0;
-const AFTER_PREVIOUS: f32 = 0.4;
+/// Words such as "of" and "adjusted" seldom lend a letter.
+const AT_STOP_WORD_START: f32 = 0.55;
+const AFTER_PREVIOUS: f32 = 0.5;
 const INSIDE_WORD: f32 = 0.1;
 /// A letter from the middle of a word whose first letter is not used.
 const STRAY: f32 = -0.7;
 const SKIPPED_WORD: f32 = -0.6;
 const SKIPPED_STOP_WORD: f32 = -0.1;
+/// The right initials in another order, as in "beta-amyloid (Aβ)".
+const REORDERED: f32 = -0.15;
 /// The least mean score for each letter of the short form.
 const ACCEPTED: f32 = 0.22;
 
@@ -120,18 +124,27 @@ struct Letter {
     word: usize,
     /// Whether it begins a word, or a part of one such as the digits of "CD4".
     begins: bool,
+    is_in_stop_word: bool,
+}
+
+impl Letter {
+    fn gain_at_start(self) -> f32 {
+        if self.is_in_stop_word { AT_STOP_WORD_START } else { AT_WORD_START }
+    }
 }
 
 /// The letters and digits of `text`, and for each of its words the cost of skipping it.
 fn letters(text: &str) -> (Vec<Letter>, Vec<f32>) {
     let (mut letters, mut costs, mut previous) = (Vec::new(), Vec::new(), ' ');
+    let mut is_in_stop_word = false;
     for (at, c) in text.char_indices() {
         let is_possessive = matches!(previous, '\'' | '’') && !costs.is_empty();
         if c.is_alphanumeric() {
             let is_new_word = !previous.is_alphanumeric() && !is_possessive;
             if is_new_word {
                 let word = text[at..].split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-                let is_slight = is_stop_word(&word.to_lowercase()) || word.len() < 3 || previous == '-';
+                is_in_stop_word = word.len() > 1 && is_stop_word(&word.to_lowercase());
+                let is_slight = is_in_stop_word || word.len() < 3 || previous == '-';
                 costs.push(if is_slight { SKIPPED_STOP_WORD } else { SKIPPED_WORD });
             }
             let begins = is_new_word
@@ -139,7 +152,7 @@ fn letters(text: &str) -> (Vec<Letter>, Vec<f32>) {
                 || previous.is_numeric()
                 || (c.is_uppercase() && previous.is_lowercase());
             let value = if c.is_ascii() { c.to_ascii_lowercase() } else { initial(c) };
-            letters.push(Letter { value, at, word: costs.len() - 1, begins });
+            letters.push(Letter { value, at, word: costs.len() - 1, begins, is_in_stop_word });
         }
         previous = c;
     }
@@ -167,13 +180,13 @@ fn align(short: &str, before: &str) -> Option<usize> {
     let firsts =
         (0..long.len()).filter(|&index| Some(&long[index].value) == wanted.first() && starts_word(index));
     let mut paths: Vec<(usize, f32, usize)> =
-        firsts.map(|index| (index, AT_WORD_START, long[index].at)).collect();
+        firsts.map(|index| (index, long[index].gain_at_start(), long[index].at)).collect();
     for value in wanted.iter().skip(1) {
         let extend = |index: usize| {
             let steps = paths.iter().filter(|(last, ..)| *last < index).map(|&(last, score, start)| {
                 let (from, to) = (long[last], long[index]);
                 let gain = match () {
-                    () if to.begins => AT_WORD_START,
+                    () if to.begins => to.gain_at_start(),
                     () if from.word != to.word => STRAY,
                     () if index == last + 1 => AFTER_PREVIOUS,
                     () => INSIDE_WORD,
@@ -186,10 +199,29 @@ fn align(short: &str, before: &str) -> Option<usize> {
     }
     let finished =
         paths.iter().map(|&(last, score, start)| (score + skipped(long[last].word + 1..costs.len()), start));
-    let acceptable = finished.filter(|&(_, start)| is_long_form(&before[start..], short));
+    let acceptable =
+        finished.chain(reordered(&wanted, long)).filter(|&(_, start)| is_long_form(&before[start..], short));
     let (score, start) = acceptable.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let least = if wanted.len() == 1 { AT_WORD_START } else { ACCEPTED * wanted.len() as f32 };
     (score >= least).then(|| with_prefixes(before, start))
+}
+
+/// The score and the start of the last words, if their initials are `wanted` in any order.
+fn reordered(wanted: &[char], long: &[Letter]) -> Option<(f32, usize)> {
+    let initials: Vec<Letter> =
+        long.chunk_by(|one, next| one.word == next.word).map(|word| word[0]).collect();
+    let last = &initials[initials.len().checked_sub(wanted.len())?..];
+    let count = |value: char| {
+        (
+            wanted.iter().filter(|&&other| other == value).count(),
+            last.iter().filter(|letter| letter.value == value).count(),
+        )
+    };
+    let fits = wanted.iter().map(|&value| count(value)).all(|(wanted, found)| wanted == found);
+    Some((
+        last.iter().map(|letter| letter.gain_at_start()).sum::<f32>() + REORDERED,
+        last.first().filter(|_| fits)?.at,
+    ))
 }
 
 /// Takes in the short prefixes of the first word: "5-hydroxytryptamine", "c-Jun", "non-insulin".
@@ -207,12 +239,18 @@ fn with_prefixes(before: &str, start: usize) -> usize {
 }
 
 fn is_long_form(long: &str, short: &str) -> bool {
-    let first = long.split(' ').next().unwrap_or_default();
+    let first = long.split([' ', '/']).next().unwrap_or_default();
+    let is_clause = long
+        .split(' ')
+        .any(|word| ["that", "which", "is", "are", "was", "were", "we", "an", "has", "have"].contains(&word));
     let count = |marks: [char; 2]| long.matches(marks).count();
     long.len() > short.len() + 1
         && !long.split(' ').any(|word| word == short)
         && count(['(', '[']) == count([')', ']'])
-        && (!is_stop_word(first) || first == "in")
+        && !is_clause
+        && (!is_stop_word(&first.to_lowercase())
+            || first.eq_ignore_ascii_case("in")
+            || (first.len() > 1 && !first.contains(char::is_lowercase)))
 }
 
 #[cfg(test)]
@@ -233,6 +271,7 @@ mod tests {
             pairs("Of all selective serotonin reuptake inhibitors (SSRIs; n = 4)."),
             [("SSRIs", "selective serotonin reuptake inhibitors")]
         );
+        assert_eq!(pairs("An accumulation of beta-amyloid (Aβ)."), [("Aβ", "beta-amyloid")]);
         assert_eq!(pairs("Plaques hold amyloid beta (Aβ)."), [("Aβ", "amyloid beta")]);
     }
 

@@ -33,7 +33,7 @@ mod wording;
 
 pub use abbreviation::{Abbreviation, find_abbreviations};
 pub use concepts::{Concepts, Form, Mention};
-pub use english::is_negated;
+pub use english::{is_everyday_word, is_negated};
 pub use kind::{Kind, Kinds, UnknownKind};
 pub use tokens::{Passage, Tokens, passages};
 pub use vocabulary::{Entry, Vocabulary};

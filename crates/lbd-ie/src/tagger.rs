@@ -10,7 +10,7 @@ use lbd_corpus::text::Gap;
 
 use crate::english::Class;
 use crate::tokens::Definition;
-use crate::word::Word;
+use crate::word::{self, Cue, Word};
 
 const NONE: u32 = u32::MAX;
 /// Each definition costs a pass over the paper, so only this many are applied.
@@ -105,7 +105,7 @@ impl Tagger {
         concept_of: impl Fn(u32) -> u32,
     ) -> Vec<Match> {
         let mut matches = Vec::new();
-        for start in (0..words.len()).filter(|&start| words[start].gap() != Gap::Fused) {
+        for start in (0..words.len()).filter(|&start| can_start(words, start)) {
             let whole = self.forms_from(words, start).filter(|(end, _)| can_end(words, *end));
             matches.extend(whole.map(|(end, form)| Match { words: start..end, form, is_abbreviated: false }));
         }
@@ -158,6 +158,11 @@ pub(crate) fn has_capitals(words: &[Word]) -> bool {
     words.iter().any(|word| word.shape.is_acronym())
 }
 
+/// "Non-insulin-dependent diabetes" does not mention insulin-dependent diabetes.
+fn can_start(words: &[Word], start: usize) -> bool {
+    words[start].gap() != Gap::Fused && word::before(words, start).is_none_or(|word| word.cue != Cue::Non)
+}
+
 /// "APOE4" mentions APOE, but "CD4" does not mention CD.
 fn can_end(words: &[Word], end: usize) -> bool {
     let last = words[end - 1];
@@ -174,7 +179,7 @@ fn uses(words: &[Word], short: Range<usize>) -> impl Iterator<Item = Range<usize
         let here = &words[span.clone()];
         here.iter().zip(short).all(|(word, wanted)| word.lemma == wanted.lemma)
             && has_capitals(here) == has_capitals(short)
-            && here[0].gap() != Gap::Fused
+            && can_start(words, span.start)
             && !here[0].class.is_boundary()
             && can_end(words, span.end)
     })

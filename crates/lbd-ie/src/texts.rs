@@ -130,8 +130,10 @@ impl<'a> Texts<'a> {
             }
             let Spelling { lemma, shape, .. } = self.spellings[batch as usize][token.spelling()];
             let spelling = part.spellings.get(token.spelling());
-            let keeps_case =
-                shape.is_acronym() || shape.is_possessive() || self.usage[lemma as usize].is_name();
+            let usage = &self.usage[lemma as usize];
+            let is_plain_capital = !token.is_in_title() && !token.opens_passage() && !shape.is_acronym();
+            let is_true_acronym = shape.is_acronym() && (spelling.len() <= 5 || usage.is_acronym());
+            let keeps_case = is_plain_capital || is_true_acronym || shape.is_possessive() || usage.is_name();
             if keeps_case { written.push_str(spelling) } else { written.push_str(&spelling.to_lowercase()) }
         }
         written

@@ -28,6 +28,8 @@ pub(crate) enum Cue {
     Dosing,
     /// Precedes a substance that is given, with "with".
     Treats,
+    /// Turns the name after it into its opposite.
+    Non,
     /// A number, which no hyphen makes into a word.
     Quantity,
     /// Has a disease.
@@ -47,6 +49,7 @@ impl Cue {
             | "being" => Self::Copula,
             "and" | "or" => Self::Conjunction,
             "with" => Self::With,
+            "non" => Self::Non,
             "type" | "omega" | "interleukin" | "factor" | "presenilin" | "complex" => Self::Numbered,
             "oral" | "intravenous" | "dietary" | "supplemental" | "topical" | "receive" | "received"
             | "receiving" | "mg" => Self::Gives,

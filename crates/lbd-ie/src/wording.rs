@@ -43,7 +43,9 @@ impl Wording {
 
     /// Whether either name contains the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.contains(other) || other.contains(self)
+        // "Migraineurs" is derived from "migraine", which the stemmer does not know.
+        let is_derived = |root: &Self, word: &Self| matches!((&root.stems[..], &word.stems[..]), ([root], [word]) if root.len() > 6 && word.starts_with(root));
+        self.contains(other) || other.contains(self) || is_derived(self, other) || is_derived(other, self)
     }
 
     /// Whether the two have a word in common.

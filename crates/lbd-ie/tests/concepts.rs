@@ -140,3 +140,50 @@ fn a_substance_that_is_given_is_a_drug() {
 fn texts_with_no_words_make_an_empty_table() {
     assert_eq!(table(&["?", "", "( )"], vec![entry("!", &["?"], &[])]).ids().len(), 0);
 }
+
+#[test]
+fn a_negated_name_is_not_the_name() {
+    let concepts = table(
+        &["On non-small cell carcinoma", "On small cell carcinoma"],
+        vec![entry("Small Cell Carcinoma", &[], &[])],
+    );
+    assert_eq!(papers(&concepts, "small cell carcinoma"), 1);
+}
+
+#[test]
+fn one_authors_abbreviation_does_not_join_a_vocabulary_term_to_its_long_form() {
+    let concepts = table(
+        &["A combination (COMB) of COMB", "Another combination", "The comb of hens"],
+        vec![entry("Hen Comb", &["comb"], &[])],
+    );
+    assert_ne!(concepts.find("combination"), concepts.find("hen comb"));
+}
+
+#[test]
+fn a_name_that_is_mostly_a_verb_counts_only_as_a_heading() {
+    assert_eq!(papers(&table(&["Tides lead to floods"], vec![entry("Lead", &[], &[])]), "lead"), 0);
+}
+
+#[test]
+fn variants_of_order_and_numerals_are_one_concept() {
+    let titles = ["On beta-amyloid", "On amyloid β", "On type I collagen", "On type 1 collagen"];
+    let concepts = table(
+        &[titles, titles].concat(),
+        vec![entry("Type 1 Collagen", &[], &[]), entry("Amyloid beta", &[], &[])],
+    );
+    assert_eq!(["beta-amyloid", "type I collagen"].map(|name| papers(&concepts, name)), [4, 4]);
+}
+
+#[test]
+fn a_shorthand_joins_its_heading_only_where_the_papers_agree() {
+    let indexed =
+        |title: &str, heading: &str| Paper { headings: vec![heading.into()], ..Paper::titled(title) };
+    let groups = [
+        indexed("On migraine", "Migraine Disorders"),
+        indexed("On the liver", "Liver Diseases"),
+        indexed("On the liver", "Anatomy"),
+    ];
+    let (concepts, _) = Concepts::of_papers(&groups.map(|paper| vec![paper; 5]).concat(), &[]);
+    assert_eq!(concepts.find("migraine"), concepts.find("Migraine Disorders"));
+    assert_ne!(concepts.find("liver"), concepts.find("Liver Diseases"));
+}

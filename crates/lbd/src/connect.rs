@@ -154,7 +154,12 @@ impl Literature {
         let both = &start.a.subject.papers & &end.subject.papers;
         let mut notes: Vec<Note> =
             start.a.notes().chain(end.notes()).chain(self.retraction_note()?).collect();
-        notes.extend((link.score == 0.0).then_some(Note::NoBridges));
+        let contained = [(&start.a, &end), (&end, &start.a)]
+            .into_iter()
+            .find(|(inner, _)| u64::from(inner.papers()) == both.len());
+        let contained = contained
+            .map(|(inner, outer)| Note::Contained { inner: inner.name.clone(), outer: outer.name.clone() });
+        notes.extend(contained.or((link.score == 0.0).then_some(Note::NoBridges)));
         notes.extend(bridges.first().filter(|bridge| bridge.q_value.is_none()).map(|_| Note::Untestable));
         Ok(Connection {
             a: start.a.describe(start.names.links),

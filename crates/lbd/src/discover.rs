@@ -1,7 +1,7 @@
 //! What a concept might be linked to.
 
 use lbd_core::ConceptId;
-use lbd_ie::Kind;
+use lbd_ie::{Kind, is_everyday_word};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -201,11 +201,21 @@ impl Search<'_> {
 
     fn listed(&self, list: &[String], notes: &mut Vec<Note>) -> Result<Vec<Finalist>> {
         let Start { literature, names, a, .. } = &self.start;
-        let (mut unknown, mut linked, mut open) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut unknown, mut other_kind, mut linked, mut open) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for name in list {
-            match literature.try_resolve(name)? {
+            // Gene symbols such as WAS and CAT must not be read as words.
+            let resolved = match !name.contains(char::is_lowercase) && is_everyday_word(name) {
+                true => names
+                    .links
+                    .concepts
+                    .find_acronym(name)
+                    .map(|concept| Resolved::of_concept(concept, names.links)),
+                false => literature.try_resolve(name)?,
+            };
+            match resolved {
                 None => unknown.push(name.clone()),
-                Some(c) if !self.has_kind(c.concept()) => {}
+                Some(c) if !self.has_kind(c.concept()) => other_kind.push(name.clone()),
                 Some(c)
                     if !self.is_new(self.direct(&c), c.papers())
                         || c.concept().is_some_and(|concept| a.is_related(concept, names)) =>
@@ -221,6 +231,7 @@ impl Search<'_> {
             open.into_par_iter().map(|c| self.finalist(c, 1.0)).partition(|finalist| finalist.score > 0.0);
         let unreached: Vec<String> = unreached.into_iter().map(|finalist| finalist.c.name).collect();
         notes.extend((!unknown.is_empty()).then_some(Note::Unknown(unknown)));
+        notes.extend((!other_kind.is_empty()).then_some(Note::OtherKind(other_kind)));
         notes.extend((!linked.is_empty()).then_some(Note::AlreadyLinked(linked)));
         notes.extend((!unreached.is_empty()).then_some(Note::Unreached(unreached)));
         Ok(reached)

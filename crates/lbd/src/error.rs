@@ -19,6 +19,14 @@ pub enum Error {
         /// Concepts with names like it.
         near: Vec<String>,
     },
+    /// A query selects no paper, though no part of it is unknown.
+    #[error(
+        "no paper matches {query:?}; a query needs a part that is not under NOT, and may need fewer that are under AND"
+    )]
+    NoMatch {
+        /// As it was given.
+        query: String,
+    },
     /// The two ends of a link are the same.
     #[error("{a:?} and {c:?} are the same concept; name two different ones")]
     SameConcept {

@@ -40,6 +40,17 @@ pub enum Note {
     Unknown(Vec<String>),
     /// Names in the user's list that are the start concept, related to it, or already found with it.
     AlreadyLinked(Vec<String>),
+    /// Names in the user's list that are not known to be of the type asked for.
+    OtherKind(Vec<String>),
+    /// Parts of a query that no paper mentions.
+    Unmatched(Vec<String>),
+    /// Every paper of one end also holds the other, as when one is a narrower term.
+    Contained {
+        /// The end that has no papers of its own.
+        inner: String,
+        /// The other.
+        outer: String,
+    },
     /// Names in the user's list that no bridge reaches.
     Unreached(Vec<String>),
     /// Retracted papers that were left out.
@@ -64,15 +75,18 @@ impl fmt::Display for Note {
                 some_of(neighbours)
             ),
             Self::FewPapers { subject, papers } => {
-                write!(f, "Only {papers} of the papers mention {subject}, so the evidence is weak. Add more on it, or try a broader concept.")
+                write!(f, "{subject} is in only {papers} of the papers, so the evidence is weak. Add more on it, or try a broader concept.")
             }
             Self::Untestable => f.write_str("There are no q-values: the corpus is too small, or one concept fills too much of it, for a test of enrichment to mean anything."),
             Self::NoBridges => f.write_str("No concept is found with each of the two in papers that lack the other. Add papers on either, or try broader concepts."),
             Self::NoCandidates { kind: None } => f.write_str("Its bridges lead to nothing new. Add papers on the concepts around it that do not mention it."),
             Self::NoCandidates { kind: Some(kind) } => write!(f, "Its bridges lead to no new concept of the type {kind}. Try without a type, or add papers on the concepts around it."),
             Self::GuessedKinds => f.write_str("With no vocabulary, types are guessed from headings, word endings and usage. A vocabulary such as MeSH makes them reliable."),
-            Self::Unknown(names) => write!(f, "From the list, in no paper: {}.", some_of(names)),
+            Self::Unknown(names) => write!(f, "From the list, not found in the papers: {}.", some_of(names)),
             Self::AlreadyLinked(names) => write!(f, "From the list, already found with it or related to it: {}.", some_of(names)),
+            Self::OtherKind(names) => write!(f, "From the list, not known to be of that type: {}.", some_of(names)),
+            Self::Unmatched(names) => write!(f, "No paper mentions this part of the query: {}.", some_of(names)),
+            Self::Contained { inner, outer } => write!(f, "Every paper with {inner} also counts for {outer}, so nothing lies between them."),
             Self::Unreached(names) => write!(f, "From the list, reached by no bridge: {}.", some_of(names)),
             Self::Retracted(papers) => write!(f, "Retracted papers left out: {papers}."),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),

@@ -50,6 +50,7 @@ pub(crate) struct Resolved {
     pub subject: lbd_kg::Subject,
     /// The concepts that were named, without those below them.
     named: Vec<ConceptId>,
+    is_one_name: bool,
     /// Phrases that are no concept and were sought in the text.
     phrases: Vec<Matched>,
     /// Parts of a query that no paper mentions.
@@ -59,7 +60,8 @@ pub(crate) struct Resolved {
 
 impl Resolved {
     pub fn of_concept(concept: ConceptId, links: &Links) -> Self {
-        let mut resolved = Self { name: links.concepts.name(concept).to_owned(), ..Self::default() };
+        let mut resolved =
+            Self { name: links.concepts.name(concept).to_owned(), is_one_name: true, ..Self::default() };
         resolved.subject.papers = resolved.add_concept(concept, links);
         resolved
     }
@@ -90,7 +92,7 @@ impl Resolved {
 
     /// The concept, if it is just one.
     pub fn concept(&self) -> Option<ConceptId> {
-        Some(*self.named.first()?).filter(|_| self.named.len() == 1 && self.phrases.is_empty())
+        Some(*self.named.first()?).filter(|_| self.is_one_name)
     }
 
     pub fn highlighter(&self) -> Highlighter {
@@ -107,7 +109,7 @@ impl Resolved {
     pub fn notes(&self) -> impl Iterator<Item = Note> {
         let few = (self.papers() < FEW_PAPERS)
             .then(|| Note::FewPapers { subject: self.name.clone(), papers: self.papers() });
-        few.into_iter()
+        few.into_iter().chain((!self.unknown.is_empty()).then(|| Note::Unmatched(self.unknown.clone())))
     }
 
     pub fn describe(&self, Links { concepts, .. }: &Links) -> Subject {
@@ -123,10 +125,10 @@ impl Resolved {
         };
         let forms =
             self.named.iter().flat_map(|&named| concepts.forms(named)).map(|form| (form.text, form.papers));
-        let mut forms = listed(
+        let forms = listed(
             forms.chain(self.phrases.iter().map(|phrase| (phrase.text.as_str(), phrase.papers))).collect(),
         );
-        forms.extend(self.unknown.iter().map(|text| Matched { text: text.clone(), papers: 0 }));
+
         let narrower = self.subject.concepts.iter().filter(|concept| !self.named.contains(concept));
         Subject {
             name: self.name.clone(),
@@ -152,9 +154,14 @@ impl Literature {
     }
 
     pub(crate) fn resolve(&self, name: &str) -> Result<Resolved> {
-        if let Some(resolved) = self.try_resolve(name)? {
+        let resolved = self.read_subject(name)?;
+        if resolved.papers() > 0 {
             return Ok(resolved);
         }
+        let Some(name) = resolved.unknown.first().map(String::as_str).or(resolved.concept().map(|_| name))
+        else {
+            return Err(Error::NoMatch { query: name.to_owned() });
+        };
         let concepts = &self.links()?.concepts;
         let near =
             concepts.near(name, SUGGESTIONS).into_iter().map(|concept| concepts.name(concept).to_owned());
@@ -163,16 +170,19 @@ impl Literature {
 
     /// `None` if no paper mentions it.
     pub(crate) fn try_resolve(&self, name: &str) -> Result<Option<Resolved>> {
+        Ok(Some(self.read_subject(name)?).filter(|resolved| resolved.papers() > 0))
+    }
+
+    fn read_subject(&self, name: &str) -> Result<Resolved> {
         let (links, query) = (self.links()?, Query::parse(name));
         let mut resolved = Resolved::default();
-        resolved.subject.papers = self.papers_of(&query, &mut resolved)?;
-        let is_one_name = matches!(&query, Query::Plain(parts) if parts.len() == 1);
-        resolved.name = resolved
-            .concept()
-            .filter(|_| is_one_name)
-            .map_or(name.trim(), |concept| links.concepts.name(concept))
-            .to_owned();
-        Ok((resolved.papers() > 0 && !query.wanted().is_empty()).then_some(resolved))
+        if !query.wanted().is_empty() {
+            resolved.subject.papers = self.papers_of(&query, &mut resolved)?;
+        }
+        resolved.is_one_name = matches!(&query, Query::Plain(parts) if parts.len() == 1);
+        resolved.name =
+            resolved.concept().map_or(name.trim(), |concept| links.concepts.name(concept)).to_owned();
+        Ok(resolved)
     }
 
     fn papers_of(&self, query: &Query, resolved: &mut Resolved) -> Result<PaperSet> {
@@ -184,11 +194,18 @@ impl Literature {
         match query {
             Query::Plain(parts) | Query::And(parts) => Ok(each(parts)?.intersection()),
             Query::Or(parts) => Ok(each(parts)?.union()),
-            Query::Not(part) => Ok((0..places.len() as u32).filter(is_trusted).collect::<PaperSet>()
-                - self.papers_of(part, &mut Resolved::default())?),
+            Query::Not(part) => {
+                let mut unwanted = Resolved::default();
+                let papers = self.papers_of(part, &mut unwanted)?;
+                resolved.unknown.extend(unwanted.unknown);
+                Ok((0..places.len() as u32).filter(is_trusted).collect::<PaperSet>() - papers)
+            }
             Query::Words(text) | Query::Phrase(text) => {
                 resolved.wordings.push(Wording::of(text));
-                if let Some(concept) = links.concepts.find(text) {
+                // People write "aspirin (ASA)".
+                let unglossed =
+                    text.strip_suffix(')').and_then(|text| text.rsplit_once(" (")).map(|(name, _)| name);
+                if let Some(concept) = links.concepts.find(text).or_else(|| links.concepts.find(unglossed?)) {
                     return Ok(resolved.add_concept(concept, links));
                 }
                 let papers: PaperSet =

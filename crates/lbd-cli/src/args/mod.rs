@@ -122,6 +122,9 @@ pub struct Add {
     /// Which end of a date such as 03-04-05 is the year
     #[arg(long, value_enum)]
     pub dates: Option<Dates>,
+    /// Let these records correct the papers that are already there
+    #[arg(long)]
+    pub replace: bool,
     /// Take each file as the full text of the paper whose id or citation key is its name
     #[arg(long)]
     pub attach: bool,

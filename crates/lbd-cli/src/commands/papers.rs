@@ -26,6 +26,9 @@ impl Context {
     pub(super) fn add(&self, add: &Add) -> Result<()> {
         let mut transaction = Transaction::create(&self.global.corpus)?;
         transaction.tag_with(add.tag.clone());
+        if add.replace {
+            transaction.prefer_new_records();
+        }
         transaction.import(Files::new(&add.paths).with(add.read_options()), &*self.progress)?;
         let Report { problems, read, skipped, ignored_files, removed, .. } = transaction.report();
         warn_of(problems, skipped + ignored_files);

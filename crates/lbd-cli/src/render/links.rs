@@ -85,9 +85,11 @@ impl Render for Connection {
             ));
         }
         for (bridge, rank) in self.bridges.iter().zip(1..) {
-            let q_value = bridge
-                .q_value
-                .map(|q| if q < 0.001 { ", q < 0.001".to_owned() } else { format!(", q = {q:.3}") });
+            let q_value = bridge.q_value.map(|q| match q {
+                ..0.001 => ", q < 0.001".to_owned(),
+                ..=0.05 => format!(", q = {q:.3}"),
+                _ => format!(", could be chance (q = {q:.2})"),
+            });
             let counts =
                 format!("{} with A, {} with C", count(bridge.with_a, "paper"), number(bridge.with_c));
             let facts = dim(&format!("score {:.3}, {counts}{}", bridge.score, q_value.unwrap_or_default()));

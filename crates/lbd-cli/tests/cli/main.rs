@@ -1,8 +1,15 @@
 //! The real binary, run as people run it.
 
 mod demo;
+#[cfg(unix)]
+mod faults;
+mod fetch;
+#[cfg(unix)]
+mod limits;
+mod mock;
 mod papers;
 mod questions;
+mod real_data;
 
 use std::fs;
 use std::io::Write;
@@ -13,12 +20,16 @@ use serde_json::Value;
 
 const SAMPLE: &str = include_str!("../../src/commands/demo.jsonl");
 
-/// An empty folder to work in.
-struct Desk(tempfile::TempDir);
+/// An empty folder to work in, and the address of its services.
+struct Desk(tempfile::TempDir, Option<String>);
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), None)
+    }
+
+    fn served_by(server: &mock::Server) -> Self {
+        Self(tempfile::tempdir().unwrap(), Some(server.address.clone()))
     }
 
     /// With the demo's sample in the default corpus.
@@ -39,7 +50,24 @@ impl Desk {
 
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lbd"));
-        command.args(args).current_dir(self.0.path()).env_remove("LBD_CORPUS").env_remove("CLICOLOR_FORCE");
+        command.args(args);
+        self.prepare(command)
+    }
+
+    /// Runs `lbd` from a shell, after `limits` such as "ulimit -f 8".
+    #[cfg(unix)]
+    fn limited(&self, limits: &str, args: &[&str]) -> Output {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{limits}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_lbd")]).args(args);
+        self.prepare(command).output().unwrap()
+    }
+
+    fn prepare(&self, mut command: Command) -> Command {
+        command.current_dir(self.0.path()).env_clear();
+        // Every service is the desk's own mock, or else an address that cannot be reached at all.
+        for service in ["PUBMED", "EUROPEPMC", "OPENALEX", "PUBTATOR", "MESH"] {
+            command.env(format!("LBD_{service}_URL"), self.1.as_deref().unwrap_or("no service"));
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -109,3 +109,69 @@ fn wrong_usage_exits_with_two() {
         assert_eq!(desk.run(args).status.code(), Some(2), "{args:?}");
     }
 }
+
+#[test]
+fn a_folder_of_text_becomes_papers_or_the_full_text_of_papers() {
+    let desk = Desk::new();
+    desk.add("@misc{ray1990, title = {Cod}}\n@misc{k, title = {Eel}, doi = {10.5555/eel}}");
+    for name in ["ray1990.txt", "10.5555_eel.txt", "nobody.txt", "README.txt"] {
+        desk.write(&format!("texts/{name}"), format!("About {name}\n\nNets are fine."));
+    }
+    let attached = desk.json(&["add", "texts", "--attach"]);
+    assert_eq!([&attached["added"], &attached["merged"], &attached["skipped"]], [0, 2, 2]);
+    desk.text(&["add", "texts/nobody.txt", "--attach-to", "ray1990"]);
+    assert_eq!(desk.json(&["show", "ray1990"])["sections"][0]["text"], "About nobody.txt\n\nNets are fine.");
+    assert_eq!(desk.json(&["add", "texts", "--corpus", "other"])["added"], 3);
+}
+
+#[test]
+fn update_files_apply_in_numeric_order() {
+    let desk = Desk::new();
+    let article = |title: &str| {
+        format!(
+            "<PubmedArticle><MedlineCitation><PMID>1</PMID><Article><ArticleTitle>{title}</ArticleTitle></Article></MedlineCitation></PubmedArticle>"
+        )
+    };
+    let deletion = "<DeleteCitation><PMID>1</PMID></DeleteCitation>";
+    for (number, content) in [(9, article("The first title")), (10, article("Second")), (11, deletion.into())]
+    {
+        desk.write(
+            &format!("{}/n{number}.xml", if number < 11 { "in" } else { "later" }),
+            format!("<PubmedArticleSet>{content}</PubmedArticleSet>"),
+        );
+    }
+    desk.text(&["add", "in"]);
+    assert_eq!(desk.json(&["show", "1"])["title"], "Second");
+    assert_eq!((&desk.json(&["add", "later"])["removed"], desk.papers()), (&json!(1), 0));
+}
+
+#[test]
+fn a_correction_wins_only_when_asked_to() {
+    let desk = Desk::new();
+    desk.add("pmid,title,abstract,year\n1,Cod,A long mistake.,1990");
+    desk.write("fix.csv", "pmid,title,abstract\n1,Cod,Right.");
+    desk.text(&["add", "fix.csv"]);
+    assert_eq!(desk.json(&["show", "1"])["abstract"], "A long mistake.");
+    desk.text(&["add", "fix.csv", "--replace"]);
+    assert_eq!(
+        desk.json(&["show", "1"]),
+        json!({"id": "1", "pmid": "1", "title": "Cod", "abstract": "Right.", "year": 1990})
+    );
+}
+
+#[test]
+fn any_result_can_be_exported_as_its_papers() {
+    let desk = Desk::with_sample();
+    assert_eq!(
+        desk.text(&["search", "migraine", "--top", "3", "--export", "ris"]).matches("TY  - ").count(),
+        3
+    );
+    assert_eq!(
+        desk.text(&["connect", "migraine", "magnesium", "--top", "1", "--export", "bibtex"])
+            .matches("@article{")
+            .count(),
+        2
+    );
+    assert!(desk.text(&["discover", "migraine", "--export", "jsonl"]).lines().count() > 10);
+    assert_eq!(desk.text(&["export", "demo-002", "demo-001", "demo-002"]).lines().count(), 2);
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::input::{Document, Input};
 use super::rows::{Header, Rows, column_key};
-use crate::{Error, Result};
+use crate::{Error, Problem, Result};
 
 /// What people call the column that holds the names.
 const COLUMNS: &[&str] = &[
@@ -16,6 +16,7 @@ const COLUMNS: &[&str] = &[
     "genesymbol",
     "gene",
     "drug",
+    "compound",
     "disease",
     "names",
     "genes",
@@ -46,6 +47,14 @@ fn read_names(Document { mut text, .. }: Document<'_>, names: &mut Vec<String>) 
         let mut is_first = true;
         while let Some((_, line)) = text.next_line()? {
             let name = line.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+            if name.contains('\t') {
+                let reason = format!("a table needs a column called one of: {}", COLUMNS.join(", "));
+                return Err(Error::Unreadable {
+                    file: text.name().to_owned(),
+                    line: None,
+                    problem: Problem::Unrecognised(reason),
+                });
+            }
             let is_heading = !name.is_empty()
                 && std::mem::take(&mut is_first)
                 && COLUMNS.contains(&column_key(name).as_str());

@@ -3,7 +3,6 @@
 use super::bioc::{byte_at, is_pmid};
 use super::emitter::Emitter;
 use super::input::TextReader;
-use super::text_reader::{RECORD_BYTES, RECORD_LIMIT};
 use crate::{Annotation, Field, Paper, Problem, Relation, Result};
 
 /// The id, the field and the text of a line such as "91820|t|A title".
@@ -20,8 +19,8 @@ pub(super) fn is_pubtator(head: &str) -> bool {
 }
 
 pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
-    let (mut current, mut bytes) = (None::<(u64, Result<Paper, Problem>)>, 0);
-    while let Some((number, line)) = text.next_line()? {
+    let mut current: Option<(u64, Result<Paper, Problem>)> = None;
+    while let Some((number, line)) = text.next_line_of_record()? {
         let is_current = |id| matches!(&current, Some((_, Ok(paper))) if paper.id == id);
         if let Some((id, field, _)) =
             text_line(&line).filter(|(id, field, _)| *field == Field::Title || !is_current(*id))
@@ -33,11 +32,7 @@ pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Resu
                 ..Paper::default()
             };
             current.replace((number, Ok(paper))).map_or(Ok(()), |(start, paper)| out.paper(start, paper))?;
-            bytes = 0;
-        }
-        bytes += line.len() + size_of::<Annotation>();
-        if bytes > RECORD_BYTES {
-            return Err(text.error(RECORD_LIMIT));
+            text.begin_record();
         }
         if let Some((_, paper)) = &mut current
             && paper.as_mut().is_ok_and(|paper| add_line(paper, &line).is_none())

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::input::TextReader;
-use super::text_reader::{RECORD_BYTES, RECORD_LIMIT};
 use crate::{Problem, Result};
 
 const DELIMITERS: [u8; 4] = *b",\t;|";
@@ -162,6 +161,7 @@ impl<'t, 'a> Rows<'t, 'a> {
     /// The next row, however many cells it has.
     pub(super) fn next_ragged_row(&mut self) -> Result<Option<Row>> {
         while let Some((number, line)) = self.next_line()? {
+            self.text.begin_record();
             if number <= self.header.line {
                 continue;
             }
@@ -190,7 +190,7 @@ impl<'t, 'a> Rows<'t, 'a> {
     }
 
     fn next_line(&mut self) -> Result<Option<(u64, String)>> {
-        self.ahead.pop_front().map_or_else(|| self.text.next_line(), |line| Ok(Some(line)))
+        self.ahead.pop_front().map_or_else(|| self.text.next_line_of_record(), |line| Ok(Some(line)))
     }
 
     /// The row that starts with `first`, or `None`, with no further line consumed, if its quotes are wrong.
@@ -202,10 +202,6 @@ impl<'t, 'a> Rows<'t, 'a> {
             quoting = self.splitter.quoting(&line, true);
             row.extend(["\n", &line]);
             taken.push((number, line));
-            // Each line that is held costs some bytes beyond its text.
-            if row.len() + 32 * taken.len() > RECORD_BYTES {
-                return Err(self.text.error(RECORD_LIMIT));
-            }
         }
         if quoting == Quoting::Closed {
             return Ok(Some(row));

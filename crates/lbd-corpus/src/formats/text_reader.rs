@@ -11,8 +11,13 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub(super) const RECORD_BYTES: usize = 64 << 20;
 pub(super) const RECORD_LIMIT: Problem = Problem::Limit { what: "the size of one record", limit: "64 MB" };
 
-/// The text of one file. Reading fails at the first byte that is not UTF-8, and when 64 MB pass
-/// without a call to [`begin_record`](Self::begin_record).
+/// A line, a cell or a JSON value can take a hundred times its bytes in memory, so they are bounded too.
+const RECORD_PARTS: usize = 1_000_000;
+const PARTS_LIMIT: Problem =
+    Problem::Limit { what: "the lines, cells and values of one record", limit: "1 million" };
+
+/// The text of one file. Reading fails at the first byte that is not UTF-8, and when 64 MB or a million
+/// separators pass without a call to [`begin_record`](Self::begin_record).
 pub struct TextReader<'a> {
     name: String,
     decoder: Box<dyn Read + 'a>,
@@ -24,6 +29,7 @@ pub struct TextReader<'a> {
     line: u64,
     counted: usize,
     record_bytes: usize,
+    record_parts: usize,
 }
 
 impl<'a> TextReader<'a> {
@@ -36,8 +42,17 @@ impl<'a> TextReader<'a> {
             .strip_bom(true)
             .build(bytes);
         let (decoder, buffer) = (Box::new(decoder), Vec::with_capacity(BUFFER_BYTES));
-        let mut text =
-            Self { name, decoder, buffer, position: 0, valid: 0, line: 1, counted: 0, record_bytes: 0 };
+        let mut text = Self {
+            name,
+            decoder,
+            buffer,
+            position: 0,
+            valid: 0,
+            line: 1,
+            counted: 0,
+            record_bytes: 0,
+            record_parts: 0,
+        };
         text.refill().map_err(|error| text.error(problem_of(&error)))?;
         Ok(text)
     }
@@ -71,7 +86,7 @@ impl<'a> TextReader<'a> {
 
     /// Starts the count towards the limit on one record, and returns the line.
     pub fn begin_record(&mut self) -> u64 {
-        self.record_bytes = 0;
+        (self.record_bytes, self.record_parts) = (0, 0);
         self.line()
     }
 
@@ -82,7 +97,13 @@ impl<'a> TextReader<'a> {
 
     /// The next line's number and its text without the ending, which may be LF, CRLF or CR.
     pub fn next_line(&mut self) -> Result<Option<(u64, String)>> {
-        let number = self.begin_record();
+        self.begin_record();
+        self.next_line_of_record()
+    }
+
+    /// Like [`next_line`](Self::next_line), where a line is not a record of its own.
+    pub fn next_line_of_record(&mut self) -> Result<Option<(u64, String)>> {
+        let number = self.line();
         let line = self.read_one_line().map_err(|error| self.error(problem_of(&error)))?;
         // Files that were joined end to end keep their byte-order marks.
         Ok(line.map(|line| (number, line.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(line))))
@@ -136,6 +157,12 @@ impl BufRead for TextReader<'_> {
         if self.position == self.valid {
             if self.record_bytes > RECORD_BYTES {
                 return Err(io::Error::other(RECORD_LIMIT));
+            }
+            if self.record_bytes > BUFFER_BYTES {
+                self.record_parts += self.buffer.iter().filter(|byte| b",;|{\t\n\r".contains(byte)).count();
+            }
+            if self.record_parts > RECORD_PARTS {
+                return Err(io::Error::other(PARTS_LIMIT));
             }
             self.refill()?;
             if self.valid == 0 && !self.buffer.is_empty() {

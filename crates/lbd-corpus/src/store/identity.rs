@@ -91,16 +91,20 @@ pub(super) fn share_an_id(one: &Paper, other: &Paper) -> bool {
         .map(|(scheme, _)| scheme)
         .filter(|&scheme| !other.id_in(scheme).is_empty())
         .collect();
+    let years_agree = one.year.zip(other.year).is_none_or(|(one, other)| one.abs_diff(other) <= 1);
     if shared == [Scheme::Doi] {
-        // The abstracts of a meeting share the DOI of the supplement that holds them.
-        return overlap(&one.title, &other.title).is_none_or(|overlap| overlap >= 0.5)
-            || first_authors_agree(one, other) != Some(false);
+        // The abstracts of a meeting share the DOI of their supplement. But a title may be translated.
+        let is_like = |one: &str, other: &str| overlap(one, other).is_none_or(|overlap| overlap >= 0.5);
+        let seems_other = || match first_authors_agree(one, other) {
+            Some(agree) => !agree || !years_agree,
+            None => !years_agree || !is_like(&one.abstract_text, &other.abstract_text),
+        };
+        return is_like(&one.title, &other.title) || !seems_other();
     }
     let names_publicly =
         |one: &Paper, other: &Paper| one.own_ids().any(|own| other.public_ids().any(|(_, id)| id == own));
     let is_renamed = names_publicly(one, other) || names_publicly(other, one);
     let shares_own_id = one.own_ids().any(|id| other.own_ids().any(|theirs| theirs == id));
-    let years_agree = one.year.zip(other.year).is_none_or(|(one, other)| one.abs_diff(other) <= 1);
     !shared.is_empty()
         || (years_agree && shares_own_id && same_wording(one, other))
         || (years_agree

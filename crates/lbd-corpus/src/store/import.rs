@@ -14,6 +14,7 @@ use crate::{Paper, Problem, Record, Result, Scheme, Section, Skip};
 pub(super) struct Importer {
     pub shelf: Shelf,
     pub tags: Vec<String>,
+    pub replaces: bool,
     pub report: Report,
     file: CurrentFile,
     touched: BTreeMap<Slot, Gaps>,
@@ -41,6 +42,7 @@ impl Importer {
         Self {
             shelf,
             tags: Vec::new(),
+            replaces: false,
             report: Report::default(),
             file: CurrentFile::default(),
             touched: BTreeMap::new(),
@@ -121,6 +123,10 @@ impl Importer {
                 keep_distinct(&mut merged.tags);
             }
             Role::Revision => merged.revise(paper),
+            Role::Record if self.replaces => {
+                merged.revise(paper);
+                is_only_pubmed = false;
+            }
             Role::Record | Role::Supplement => {
                 merged.absorb(paper);
                 is_only_pubmed =

@@ -36,6 +36,11 @@ impl Transaction {
         self.0.tags = tags;
     }
 
+    /// From now on, where a record and its paper both have a field, the record's wins.
+    pub fn prefer_new_records(&mut self) {
+        self.0.replaces = true;
+    }
+
     /// Adds the papers of `source`, merging records of one paper. After an error, drop the transaction.
     pub fn import(&mut self, source: impl Source, progress: &dyn Progress) -> Result<()> {
         source.read(progress, &mut |record| self.0.apply(record))?;

@@ -59,7 +59,16 @@ fn ends_sentence(before: &str, mark: u8, after: &str) -> bool {
     }
     let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(last));
     let is_list_number = last == before && last.len() <= 2 && last.bytes().all(|byte| byte.is_ascii_digit());
-    if is_among(NEVER_FINAL) || is_list_number || (initial.is_ascii_digit() && is_among(BEFORE_NUMBERS)) {
+    // Old records have a stray space inside decimals: "P = 0. 01".
+    let is_decimal = initial.is_ascii_digit()
+        && last.len() <= 2
+        && last.bytes().all(|byte| byte.is_ascii_digit())
+        && !before.ends_with([')', '%']);
+    if is_among(NEVER_FINAL)
+        || is_decimal
+        || is_list_number
+        || (initial.is_ascii_digit() && is_among(BEFORE_NUMBERS))
+    {
         return false;
     }
     let is_label =
@@ -113,7 +122,10 @@ mod tests {
             "Ray et al. (2004) gave 5.3 mg i.v. daily (Fig. 2).",
             "E. coli grew, e.g. In vitro.",
         ]);
-        assert_splits(&["As J. R. Ray showed in the U.S. Navy, 4 vs. 5 differ.", "1. A list follows."]);
+        assert_splits(&[
+            "As J. R. Ray showed in the U.S. Navy, 4 vs. 5 differ.",
+            "1. A list follows (P = 0. 01).",
+        ]);
     }
 
     #[test]

@@ -71,6 +71,13 @@ pub fn lemma(term: &str) -> String {
     }
     let bare = term.strip_suffix(['s', 'S']).and_then(|rest| rest.strip_suffix(['\'', '’'])).unwrap_or(term);
     let mut word = fold(bare);
+    // "SARS" is not the plural of "SAR".
+    if bare.len() == 4 && bare.ends_with('S') && bare.bytes().all(|byte| byte.is_ascii_uppercase()) {
+        return word;
+    }
+    if term.ends_with(['+', '#']) {
+        return term.to_lowercase();
+    }
     if word == "ii" || word == "iii" {
         return word.len().to_string();
     }
@@ -138,7 +145,14 @@ mod tests {
 
     #[test]
     fn different_words_keep_different_lemmas() {
-        for (one, other) in [("organ", "organization"), ("news", "new"), ("CNS", "CN"), ("5.3", "53")] {
+        for (one, other) in [
+            ("organ", "organization"),
+            ("news", "new"),
+            ("CNS", "CN"),
+            ("SARS", "SAR"),
+            ("C++", "C"),
+            ("5.3", "53"),
+        ] {
             assert_ne!(lemma(one), lemma(other));
         }
     }

@@ -57,7 +57,7 @@ impl Term<'_> {
 ///
 /// Names split wherever authors disagree about spacing, so that "IL-1β", "IL1β" and "IL 1 beta" all
 /// give three terms with the same [lemmas](super::lemma); [`Term::gap`] tells how they were joined.
-/// "5.3", "1,000" and "Crohn's" stay whole.
+/// "5.3", "1,000", "Crohn's" and "C++" stay whole.
 pub fn terms(text: &str) -> Terms<'_> {
     Terms { text, position: 0 }
 }
@@ -136,6 +136,12 @@ impl<'a> Iterator for Terms<'a> {
                     None => break,
                 },
             }
+        }
+        if matches!(&self.text[start..end], "C" | "c" | "F") {
+            end += ["++", "#"]
+                .iter()
+                .find(|mark| self.text[end..].starts_with(**mark))
+                .map_or(0, |mark| mark.len());
         }
         let gap = if self.position == 0 { Gap::Break } else { Gap::of(&self.text[self.position..start]) };
         self.position = end;

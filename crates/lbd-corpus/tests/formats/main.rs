@@ -1,8 +1,13 @@
 //! Reading and writing files. Every input here is invented.
 
+mod annotated;
 mod archives;
+mod bibtex;
+mod full_text;
 mod json;
+mod references;
 mod tables;
+mod tagged;
 mod xml;
 
 use lbd_corpus::formats::{ReadOptions, read_bytes};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::census::Census;
 use super::registry::{Origin, Registry};
-use super::{Concepts, FormCount, NO_CONCEPT, Traits};
+use super::{Concepts, FormCount, NO_CONCEPT, Traits, shorthands};
 
 use crate::tagger::{Pattern, Tagger};
 use crate::texts::Texts;
@@ -39,34 +39,33 @@ impl Concepts {
         stage.advance(1)?;
         let mut registry = Registry::default();
         let hierarchy = registry.add_vocabularies(vocabularies, &texts);
-        let mut label_concepts = registry.add_labels(&texts);
+        let label_concepts = registry.add_labels(&texts);
         stage.advance(1)?;
         let expansions = registry.add_abbreviations(&texts);
         registry.add_phrases(&phrases, &expansions, &texts);
         registry.add_joined_spellings(&texts);
         registry.merge_eponyms(&texts);
-        label_concepts
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .for_each(|concept| *concept = registry.leader(*concept));
-        let mut forms: Vec<(&Pattern, u32)> =
-            registry.forms.iter().map(|(pattern, &concept)| (pattern, registry.leader(concept))).collect();
+        registry.merge_variants(&texts);
+        let mut forms: Vec<(Pattern, u32)> = std::mem::take(&mut registry.forms).into_iter().collect();
         forms.par_sort_unstable();
-        let (patterns, form_concepts): (Vec<&Pattern>, Vec<u32>) = forms.into_iter().unzip();
-        let tagger = Tagger::new(texts.lexicon.len(), patterns.iter().copied());
+        let (patterns, form_concepts): (Vec<Pattern>, Vec<u32>) = forms.into_iter().unzip();
+        let tagger = Tagger::new(texts.lexicon.len(), &patterns);
         stage.advance(1)?;
         drop(stage);
 
-        let stage = Stage::begin(progress, "Finding concepts", papers.len());
-        let census = Census {
-            tagger: &tagger,
-            form_concepts: &form_concepts,
-            label_concepts: &label_concepts,
-            concepts: std::iter::repeat_with(Default::default).take(registry.drafts.len()).collect(),
-            forms: std::iter::repeat_with(Default::default).take(patterns.len()).collect(),
+        let take_census = |registry: &Registry| {
+            let census = Census::new(&tagger, &form_concepts, &label_concepts, registry);
+            census
+                .take(&texts, &Stage::begin(progress, "Finding concepts", papers.len()))
+                .map(|rows| (census, rows))
         };
-        let rows = census.take(&texts, &stage)?;
+        let (mut census, mut rows) = take_census(&registry)?;
+        let shorthands = shorthands::find(&registry, &census, &rows, &patterns, &texts);
+        if !shorthands.is_empty() {
+            shorthands.into_iter().for_each(|(shorthand, heading)| registry.merge(heading, shorthand));
+            drop(rows);
+            (census, rows) = take_census(&registry)?;
+        }
 
         let mut kept = Kept::all(&registry, &census, &texts, &patterns, |concept| {
             hierarchy.ancestors(concept, &registry)
@@ -157,7 +156,7 @@ impl Kept {
         registry: &Registry,
         census: &Census<'_>,
         texts: &Texts<'_>,
-        patterns: &[&Pattern],
+        patterns: &[Pattern],
         ancestors: impl Fn(u32) -> Vec<u32> + Sync,
     ) -> Vec<Self> {
         let occurs = |draft: &u32| {
@@ -186,6 +185,14 @@ impl Kept {
                 )
             };
             let mut forms: Vec<(String, u32)> = forms_of[draft as usize].iter().map(spell).collect();
+            // Forms that differ only in punctuation or case look alike, and are listed as one.
+            forms.sort_by_cached_key(|(text, papers)| (text.to_lowercase(), Reverse(*papers)));
+            forms.dedup_by(|(text, papers), (first, sum)| {
+                let is_same = text.eq_ignore_ascii_case(first);
+                *sum = (*sum + if is_same { *papers } else { 0 })
+                    .min(census.concepts[draft as usize].in_text.get());
+                is_same
+            });
             forms.sort_by_key(|(_, papers)| Reverse(*papers));
             let given = &registry.drafts[draft as usize].name;
             let name = if given.is_empty() { best_name(&forms) } else { given.clone() };

@@ -1,5 +1,6 @@
 //! Tagging every paper, and counting how each concept and form is used.
 
+use std::iter::repeat_with;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -7,6 +8,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use lbd_core::{Cancelled, ConceptId, Occurrence, Places, Stage};
 use rayon::prelude::*;
 
+use super::registry::Registry;
 use crate::english::Class;
 use crate::tagger::{Match, Tagger};
 use crate::texts::{Text, Texts};
@@ -76,9 +78,9 @@ impl Rows {
 
 pub(super) struct Census<'a> {
     pub tagger: &'a Tagger,
-    pub form_concepts: &'a [u32],
+    pub form_concepts: Vec<u32>,
     /// For each part of the texts, the concept of each label name.
-    pub label_concepts: &'a [Vec<Option<u32>>],
+    pub label_concepts: Vec<Vec<Option<u32>>>,
     pub concepts: Vec<ConceptUse>,
     pub forms: Vec<FormUse>,
 }
@@ -93,7 +95,22 @@ struct Use {
     is_suffered: bool,
 }
 
-impl Census<'_> {
+impl<'a> Census<'a> {
+    /// For the concepts as `registry` has them now. `forms` and `labels` may name ones that have since been merged.
+    pub fn new(tagger: &'a Tagger, forms: &[u32], labels: &[Vec<Option<u32>>], registry: &Registry) -> Self {
+        let leader = |&concept: &u32| registry.leader(concept);
+        Self {
+            tagger,
+            form_concepts: forms.iter().map(leader).collect(),
+            label_concepts: labels
+                .iter()
+                .map(|part| part.iter().map(|concept| concept.as_ref().map(leader)).collect())
+                .collect(),
+            concepts: repeat_with(ConceptUse::default).take(registry.drafts.len()).collect(),
+            forms: repeat_with(FormUse::default).take(forms.len()).collect(),
+        }
+    }
+
     pub fn take(&self, texts: &Texts<'_>, stage: &Stage<'_>) -> Result<Vec<Rows>, Cancelled> {
         let chunks = texts.fold_chunks(|rows: &mut Rows, text| {
             self.count(&text, &mut rows.occurrences);
@@ -108,17 +125,20 @@ impl Census<'_> {
         let places = places_of(text.words);
         let (mut uses, mut forms) =
             (Vec::with_capacity(matches.len() + text.labels.len()), Vec::with_capacity(matches.len()));
-        // The end and the concept of the match that reaches furthest so far.
-        let mut outer = (0, 0);
+        // The end and the concept of each match that has not ended yet.
+        let mut open: Vec<(usize, u32)> = Vec::new();
         for Match { words, form, is_abbreviated } in matches {
-            let (concept, is_nested) = (concept_of(form), words.end <= outer.0);
-            if is_nested && concept == outer.1 {
+            let concept = concept_of(form);
+            open.retain(|&(end, _)| end > words.start);
+            if open.iter().any(|&(end, outer)| end >= words.end && outer == concept) {
                 continue;
             }
-            outer = if is_nested { outer } else { (words.end, concept) };
+            let outer_end = open.iter().map(|&(end, _)| end).max().unwrap_or(0);
+            let is_nested = words.end <= outer_end;
+            open.push((words.end, concept));
             forms.extend((!is_abbreviated).then_some((form, words.start)));
             // A phrase that ends a longer one is still meant: "whole blood viscosity".
-            let is_part = is_nested && (words.end < outer.0 || words.len() == 1);
+            let is_part = is_nested && (words.end < outer_end || words.len() == 1);
             let place = Use { places: places[words.start], is_part, ..Use::default() };
             uses.push((concept, if is_nested { place } else { in_context(place, text.words, words) }));
         }

@@ -43,7 +43,14 @@ impl Registry {
                 let synonyms = chunk.par_iter().flat_map_iter(|&(concept, entry)| {
                     // Index forms such as "oil, fish" would match across the commas of a list.
                     let natural = entry.synonyms.iter().filter(|synonym| !synonym.contains(", "));
-                    natural.map(move |synonym| (concept, Name::new(synonym, texts)))
+                    // A vocabulary in lower case hides that "aids" is no plural.
+                    let in_capitals = natural
+                        .clone()
+                        .filter(|synonym| synonym.len() == 4 && synonym.ends_with('s'))
+                        .map(|synonym| synonym.to_uppercase());
+                    let others =
+                        natural.filter(|synonym| synonym.len() != 4 || !synonym.ends_with('s')).cloned();
+                    in_capitals.chain(others).map(move |synonym| (concept, Name::new(&synonym, texts)))
                 });
                 synonyms
                     .collect::<Vec<_>>()
@@ -71,6 +78,8 @@ impl Registry {
                     self.drafts[concept as usize].is_generic = entry.is_generic();
                     self.offer_in_capitals(concept, name);
                 }
+                // "Lead" is nearly always the verb, so only its heading counts.
+                [Class::Stop] => self.offer(concept, name.key, None),
                 _ => self.offer(concept, name.key, name.pattern),
             }
         }
@@ -130,7 +139,9 @@ impl Registry {
                 draft.kinds = draft.kinds.with(kinds.iter());
             }
             for name in names {
-                if name.key.len() > 2 && (name.key.len() > 3 || label.contains(char::is_lowercase)) {
+                if name.classes == [Class::Stop] && label.contains(char::is_lowercase) {
+                    self.offer(concept, name.key, None);
+                } else if name.key.len() > 2 && (name.key.len() > 3 || label.contains(char::is_lowercase)) {
                     self.offer(concept, name.key, name.pattern);
                 } else {
                     self.offer_in_capitals(concept, name);
@@ -183,6 +194,23 @@ impl Registry {
                 self.forms.entry(Pattern::new([(number, Gap::Space)])).or_insert(concept);
             }
         }
+    }
+
+    /// "Beta-amyloid" is "amyloid beta", and "type I diabetes" is "type 1 diabetes".
+    pub fn merge_variants(&mut self, texts: &Texts<'_>) {
+        let variant = |(pattern, &concept): (&Pattern, &u32)| {
+            let mut words: Vec<&str> = pattern.lemmas().map(|word| texts.lemma(word)).collect();
+            match words.windows(2).position(|pair| matches!(pair, ["type" | "class" | "factor", "i" | "iv"]))
+            {
+                Some(at) => words[at + 1] = if words[at + 1] == "i" { "1" } else { "4" },
+                None if matches!(words[..], ["alpha" | "beta" | "gamma", _]) => words.reverse(),
+                None => return None,
+            }
+            Some((concept, self.find(&key::of_lemmas(words))?))
+        };
+        let mut pairs: Vec<(u32, u32)> = self.forms.iter().filter_map(variant).collect();
+        pairs.sort_unstable();
+        pairs.into_iter().for_each(|(one, other)| self.merge(one, other));
     }
 
     /// Authors write "Raynaud's disease", "Raynaud's phenomenon" and "Raynaud's" for one thing.

@@ -17,7 +17,8 @@ use crate::texts::Texts;
 const AGREEMENT: f32 = 0.7;
 /// Two letters stand for many things, so they need more agreement, and more definitions.
 const TWO_LETTER_AGREEMENT: f32 = 0.85;
-const TWO_LETTER_DEFINITIONS: u32 = 3;
+/// So many definitions are not one author's whim.
+const SURE_DEFINITIONS: u32 = 3;
 
 /// Long forms of one abbreviation that differ only in order or in everyday words.
 struct Meaning {
@@ -76,22 +77,29 @@ impl Registry {
             all += meaning.definitions;
         }
         let is_agreed = match short_key.len() {
-            0 | 1 => false,
-            2 => agreeing as f32 >= TWO_LETTER_AGREEMENT * all as f32 && agreeing >= TWO_LETTER_DEFINITIONS,
+            // "A2" and "T3" label all sorts of things.
+            _ if short_key.chars().filter(|c| c.is_alphabetic()).count() < 2 => false,
+            2 => agreeing as f32 >= TWO_LETTER_AGREEMENT * all as f32 && agreeing >= SURE_DEFINITIONS,
             _ => agreeing as f32 >= AGREEMENT * all as f32,
         };
         let is_ordinary = |lemma: u32| !texts.usage[lemma as usize].is_acronym();
         let is_word = short
             .lemmas()
             .all(|lemma| is_ordinary(lemma) && !matches!(texts.class(lemma), Class::Number | Class::Letter));
+        // One author's "combination (COMB)" must not make every combination a comb.
+        let is_same = |known: &u32| {
+            self.drafts[*known as usize].origin == Origin::Text
+                || (agreeing >= SURE_DEFINITIONS && !self.drafts[concept as usize].is_generic)
+                || (self.drafts[*known as usize].origin == Origin::Label && !usual.content.is_empty())
+        };
+        let known = self.find(&short_key).filter(|_| !is_word).filter(is_same);
         let mut pattern = short.clone();
         if is_agreed && short_key.len() > 3 && !is_word {
             // Distinct enough to be read in any case, and to be the same as a keyword or a vocabulary's term.
-            self.find(&short_key).into_iter().for_each(|known| self.merge(known, concept));
+            known.into_iter().for_each(|known| self.merge(known, concept));
             pattern.needs_capitals = false;
             self.offer(concept, short_key, Some(pattern));
         } else if is_agreed && short.needs_capitals {
-            let known = self.find(&short_key).filter(|_| !is_word);
             known.into_iter().for_each(|known| self.merge(known, concept));
             self.keys.insert(key::in_capitals(&short_key), concept);
             self.forms.insert(pattern, concept);

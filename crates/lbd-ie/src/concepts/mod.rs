@@ -7,6 +7,7 @@ mod hierarchy;
 mod key;
 mod meanings;
 mod registry;
+mod shorthands;
 mod traits;
 
 use std::ops::Range;
@@ -93,12 +94,27 @@ impl Concepts {
 
     /// The concept that people mean by `name`: in any case or number, or by a synonym or an abbreviation.
     pub fn find(&self, name: &str) -> Option<ConceptId> {
-        let plain = key::of_name(name);
-        let mut keys = [key::in_capitals(&plain), plain, key::of_name(&key::natural_order(name))];
-        if !name.chars().skip(1).any(char::is_uppercase) {
-            keys.swap(0, 1);
+        let plain = || {
+            [name, &name.to_lowercase(), &key::natural_order(name), &name.to_uppercase()]
+                .into_iter()
+                .find_map(|name| self.with_key(&key::of_name(name)))
+        };
+        match name.chars().skip(1).any(char::is_uppercase) {
+            true => self
+                .find_acronym(name)
+                .or_else(|| plain().filter(|_| name.len() > 4))
+                .or_else(|| self.with_key(&key::of_name(name))),
+            false => plain().or_else(|| self.find_acronym(&name.to_uppercase())),
         }
-        keys.iter().find_map(|key| Some(self.key_concepts[self.keys.find_sorted(key)?]))
+    }
+
+    /// The concept that `name` stands for where it is written in capitals, as "NO" and "WAS" may be.
+    pub fn find_acronym(&self, name: &str) -> Option<ConceptId> {
+        self.with_key(&key::in_capitals(&key::of_name(name)))
+    }
+
+    fn with_key(&self, key: &str) -> Option<ConceptId> {
+        Some(self.key_concepts[self.keys.find_sorted(key)?])
     }
 
     /// Up to `limit` concepts whose names are like `name`, the likeliest first.

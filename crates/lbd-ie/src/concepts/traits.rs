@@ -32,8 +32,11 @@ impl Traits {
             words.pop();
         }
         let head = words.last().map_or("", |(lemma, _)| lemma);
-        let quality =
-            if draft.is_generic { 0.0 } else { draft.quality * by_name(&words, draft) * by_use(usage) };
+        let quality = if draft.is_generic || name.chars().count() < 2 {
+            0.0
+        } else {
+            draft.quality * by_name(&words, draft) * by_use(usage)
+        };
         Self {
             kinds: kinds(head, draft, usage),
             quality,

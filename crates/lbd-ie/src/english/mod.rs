@@ -104,6 +104,11 @@ impl Class {
     }
 }
 
+/// Whether `word` is a function word, or one of the everyday words of research prose.
+pub fn is_everyday_word(word: &str) -> bool {
+    matches!(Class::of(&lemma(&word.to_lowercase())), Class::Stop | Class::Of | Class::Light | Class::Broad)
+}
+
 /// Whether a name with this last word is that of a way to measure, and not of what is measured.
 pub(crate) fn is_instrument(lemma: &str) -> bool {
     ["scale", "questionnaire", "inventory", "checklist", "score", "index", "battery"].contains(&lemma)

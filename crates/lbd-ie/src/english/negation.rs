@@ -6,11 +6,11 @@ use lbd_corpus::text::{Term, terms};
 
 #[rustfmt::skip]
 const CUES: &[&str] = &[
-    "no", "not", "neither", "nor", "never", "none", "cannot", "fail", "fails", "failed", "unaffected", "unchanged",
+    "no", "not", "neither", "nor", "never", "cannot", "fail", "fails", "failed", "unaffected", "unchanged",
     "unaltered", "unrelated", "ineffective", "unable", "nonsignificant", "insignificant",
 ];
 /// Cues that negate only the few words after them.
-const NARROW_CUES: &[&str] = &["without", "absence", "lack", "lacked"];
+const NARROW_CUES: &[&str] = &["none", "without", "absence", "lack", "lacked"];
 const NARROW_REACH: usize = 3;
 /// Words that undo the cue before them: "not only", "no doubt".
 const AFFIRMING: &[&str] = &["only", "just", "merely", "doubt", "surprisingly", "least"];

@@ -48,6 +48,9 @@ pub(super) struct Counts {
 /// The runs of words between punctuation and stop words, end to end.
 pub(super) fn items(texts: &Texts<'_>) -> Vec<Item> {
     let chunks = texts.fold_chunks(|items: &mut Vec<Item>, text| {
+        if !is_english(text.words) {
+            return;
+        }
         let is_inside = |word: &Word| word.class != Class::Stop;
         let inside = text.words.iter().enumerate().filter(|(_, word)| is_inside(word));
         items.extend(inside.map(|(at, word)| {
@@ -61,6 +64,11 @@ pub(super) fn items(texts: &Texts<'_>) -> Vec<Item> {
         }));
     });
     chunks.collect::<Vec<_>>().concat()
+}
+
+/// A third of English prose is function words. In another language, our word lists would keep nothing out.
+fn is_english(words: &[Word]) -> bool {
+    words.len() < 40 || words.iter().filter(|word| word.shape.is_function_word()).count() * 8 >= words.len()
 }
 
 /// Every run of up to [`MAX_WORDS`] that occurs at least `support` times, in sorted order.

@@ -75,9 +75,12 @@ pub fn to_text(latex: &str) -> String {
 /// The length of the formula that a `$` opens, unless it is a price as in "from $5 to $10".
 fn formula_length(rest: &str) -> Option<usize> {
     let length = rest[..rest.floor_char_boundary(200)].find('$')?;
-    let is_price = rest[length + 1..].starts_with(|c: char| c.is_ascii_digit())
-        && rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
-    (!is_price && !rest[..length].ends_with([' ', '\\'])).then_some(length)
+    let (inside, is_amount) =
+        (&rest[..length], |text: &str| text.trim_start().starts_with(|c: char| c.is_ascii_digit()));
+    let is_price = is_amount(inside)
+        && !inside.contains('\\')
+        && (inside.contains(' ') || is_amount(&rest[length + 1..]));
+    (!is_price && !inside.ends_with('\\')).then_some(length)
 }
 
 /// Appends what the command at the start of `latex` stands for, and returns what follows it.

@@ -48,7 +48,7 @@ pub(super) fn is_bibtex(head: &str) -> bool {
 pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
     let mut reader = Reader { macros: HashMap::default(), out };
     let (mut chunk, mut start) = (String::new(), 1);
-    while let Some((number, line)) = text.next_line()? {
+    while let Some((number, line)) = text.next_line_of_record()? {
         // An entry runs to the next line that starts one, whatever its braces say.
         let kind = line.trim().strip_prefix('@');
         if entry_start(&line).is_some()
@@ -57,14 +57,12 @@ pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Resu
         {
             reader.entries(&std::mem::take(&mut chunk), start)?;
             start = number;
+            text.begin_record();
         }
         if !line.trim_start().starts_with('%')
             || line.contains('}') && !line.contains('=') && !line.contains('@')
         {
             chunk.extend([&line, "\n"]);
-        }
-        if chunk.len() > RECORD_BYTES {
-            return Err(text.error(RECORD_LIMIT));
         }
     }
     reader.entries(&chunk, start)

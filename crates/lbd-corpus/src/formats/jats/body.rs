@@ -86,6 +86,8 @@ impl<'a> Body<'a> {
     fn element(&mut self, element: Element<'_>) {
         match element.name() {
             name if LEFT_OUT.contains(&name) => {}
+            // "Click here for additional data file."
+            "media" if self.current.caption => {}
             name if FLOATS.contains(&name) => self.float(element),
             name if SECTIONS.contains(&name) => self.section(element),
             // eLife closes each abstract and caption with its own DOI.

@@ -32,6 +32,8 @@ const WRAPPERS: &[&str] = &[
     "message",
 ];
 
+const LONG_LINE_BYTES: usize = 60_000;
+
 pub(super) fn is_json(head: &str) -> bool {
     let mut visible = head.chars().filter(|c| !c.is_whitespace());
     let starts_well = matches!(
@@ -51,7 +53,19 @@ pub(super) fn read(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Resu
     let mut lines = text.head().trim_start().lines().map(str::trim);
     let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
     let runs_on = first.ends_with(['{', '[']) || (first.ends_with(',') && second.starts_with('"'));
-    if first.starts_with('[') || runs_on { read_document(text, out) } else { read_lines(text, out) }
+    // A reply or a collection on one line may be far larger than any record.
+    let is_wrapped = |key: &&str| {
+        first
+            .split_once(&format!("\"{key}\":"))
+            .is_some_and(|(before, list)| !before.contains("\"title\"") && list.trim_start().starts_with('['))
+    };
+    let is_one_long_line =
+        first.len() > LONG_LINE_BYTES && second.is_empty() && WRAPPERS.iter().any(is_wrapped);
+    if first.starts_with('[') || runs_on || is_one_long_line {
+        read_document(text, out)
+    } else {
+        read_lines(text, out)
+    }
 }
 
 fn read_lines(text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {

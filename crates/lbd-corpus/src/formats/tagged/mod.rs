@@ -9,7 +9,6 @@ use super::draft::{Draft, Slot};
 use super::emitter::Emitter;
 use super::input::TextReader;
 use super::lists::split_list;
-use super::text_reader::{RECORD_BYTES, RECORD_LIMIT};
 use crate::{Paper, Problem, Result};
 
 const DIALECTS: [&Dialect; 4] = [&ris::RIS, &medline::MEDLINE, &wos::WOS, &endnote::ENDNOTE];
@@ -84,17 +83,13 @@ impl Dialect {
     }
 
     pub fn read(&self, text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
-        let (mut fields, mut start, mut bytes, mut follows_blank) = (Fields::default(), 1, 0, false);
-        while let Some((number, line)) = text.next_line()? {
+        let (mut fields, mut start, mut follows_blank) = (Fields::default(), 1, false);
+        while let Some((number, line)) = text.next_line_of_record()? {
             let Some((tag, value)) = (self.split)(&line) else {
                 follows_blank = line.trim().is_empty();
                 // Between records, a line with no tag is a header or a link.
                 if let Some((_, lines)) = fields.0.last_mut().filter(|_| !follows_blank) {
                     lines.push(line.trim().to_owned());
-                    bytes += line.len() + size_of::<String>();
-                }
-                if bytes > RECORD_BYTES {
-                    return Err(text.error(RECORD_LIMIT));
                 }
                 continue;
             };
@@ -104,11 +99,8 @@ impl Dialect {
                 self.emit(&std::mem::take(&mut fields), start, out)?;
             }
             if fields.0.is_empty() {
-                (start, bytes) = (number, 0);
-            }
-            bytes += line.len() + 4 * size_of::<String>();
-            if bytes > RECORD_BYTES {
-                return Err(text.error(RECORD_LIMIT));
+                start = number;
+                text.begin_record();
             }
             fields.0.extend((!ends).then(|| (tag, vec![value.trim().to_owned()])));
         }
