@@ -1,4 +1,4 @@
 //! CSV and TSV.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = lbd_fuzz::import("input", "", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(lbd_fuzz::import("input", "", data)));

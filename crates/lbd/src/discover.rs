@@ -16,7 +16,7 @@ const FOLLOWED: usize = 128;
 const FINALISTS: usize = 160;
 /// "Barely mentioned" is in at most this many papers, and at most one in `BARELY_SHARE` of either's.
 const BARELY: u32 = 2;
-const BARELY_SHARE: u32 = 25;
+const BARELY_SHARE: u32 = 10;
 /// The share of the papers from which A is said to fill the corpus.
 const SATURATED_PERCENT: u32 = 50;
 
@@ -30,7 +30,7 @@ pub struct DiscoverParams {
     /// The only concepts or phrases to consider.
     pub among: Option<Vec<String>>,
     /// The most papers that may already hold both. By default it is 2, or fewer where that would be
-    /// over 4% of either concept's papers.
+    /// over a tenth of either concept's papers.
     pub max_direct: Option<u32>,
     /// How many bridges to give for each candidate.
     pub bridges: usize,

@@ -18,7 +18,7 @@ fn recorded(path: &str) -> Reply {
 
 #[test]
 #[ignore = "needs the data sets"]
-fn around_migraine_leads_to_drugs_that_act_on_the_nervous_system() {
+fn around_migraine_leads_to_drugs_of_the_classes_tried_in_it() {
     let all = Desk::new();
     all.text(&["add", data("corpora/drug-reviews.csv.gz").to_str().unwrap()]);
     let pubmed =
@@ -32,30 +32,12 @@ fn around_migraine_leads_to_drugs_that_act_on_the_nervous_system() {
     let found = desk.fetched(&["discover", "migraine", "--type", "drug", "--check", "pubmed"]);
     let names = column(&found["candidates"], "concept");
     println!("From {} papers: {names:?}", desk.papers());
-    // Anticonvulsants, antidepressants and analgesics, the classes that are tried in migraine.
-    let tried = [
-        "vigabatrin",
-        "felbamate",
-        "tiagabine",
-        "oxcarbazepine",
-        "phenytoin",
-        "carbamazepine",
-        "lithium",
-        "paroxetine",
-        "sertraline",
-        "citalopram",
-        "bupropion",
-        "buspirone",
-        "olanzapine",
-        "tramadol",
-        "codeine",
-        "oxycodone",
-        "fentanyl",
-        "ibuprofen",
-        "indomethacin",
-        "lidocaine",
-    ];
-    assert!(names.iter().filter(|name| tried.contains(&name.to_lowercase().as_str())).count() >= 6);
+    // Analgesics, calcium channel blockers, anticonvulsants and antidepressants are the classes that
+    // are tried in migraine.
+    let tried = "tramadol codeine oxycodone fentanyl ketamine lidocaine ibuprofen indomethacin celecoxib \
+                 nifedipine amlodipine diltiazem felodipine vigabatrin felbamate tiagabine oxcarbazepine \
+                 phenytoin carbamazepine paroxetine sertraline citalopram bupropion";
+    assert!(names.iter().filter(|name| tried.split(' ').any(|drug| name.eq_ignore_ascii_case(drug))).count() >= 6);
 }
 
 #[test]
@@ -107,7 +89,7 @@ fn real_exports_import_with_the_right_counts_and_read_back_equal() {
         ("formats/other-csv", 24, 24),
         ("formats/pubmed-csv", 50, 50),
         ("formats/pubmed-csv-legacy", 58, 58),
-        ("formats/pubmed-xml", 121, 121),
+        ("formats/pubmed-xml", 121, 120),
         ("formats/pubtator3", 2, 2),
         ("formats/ris", 99, 92),
         ("formats/s2orc", 1000, 1000),

@@ -106,6 +106,11 @@ impl Concepts {
         for (ancestors, id) in broader.iter().zip(0..) {
             ancestors.iter().for_each(|ancestor| narrower[ancestor.index()].push(ConceptId(id)));
         }
+        let uses = |origin: Origin| -> u64 {
+            let of_origin = kept.iter().filter(|kept| registry.drafts[kept.draft as usize].origin <= origin);
+            of_origin.map(|kept| u64::from(census.concepts[kept.draft as usize].papers.get())).sum()
+        };
+        let is_indexed = uses(Origin::Label) * 3 > uses(Origin::Text);
         let mut form_names = 0..;
         let mut count = |(_, papers): &(String, u32)| FormCount {
             name: form_names.next().unwrap_or_default(),
@@ -123,8 +128,7 @@ impl Concepts {
                     Traits::of(
                         &kept.name,
                         &registry.drafts[kept.draft as usize],
-                        &census.concepts[kept.draft as usize],
-                    )
+                        &census.concepts[kept.draft as usize], is_indexed)
                 })
                 .collect::<Vec<_>>()
                 .into(),

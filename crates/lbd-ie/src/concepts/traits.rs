@@ -12,6 +12,8 @@ use crate::{Kind, Kinds, kind};
 /// The share of its papers in which a concept must be given, or suffered, to count as a drug or a disease.
 const GIVEN_SHARE: f32 = 0.15;
 const SUFFERED_SHARE: f32 = 0.1;
+/// Where indexers have named the subjects, a phrase of no known type that they did not name is seldom one.
+const UNVOUCHED: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -23,7 +25,8 @@ pub(super) struct Traits {
 }
 
 impl Traits {
-    pub fn of(name: &str, draft: &Draft, usage: &ConceptUse) -> Self {
+    /// `is_indexed` tells whether headings or a vocabulary cover the corpus.
+pub fn of(name: &str, draft: &Draft, usage: &ConceptUse, is_indexed: bool) -> Self {
         let lemmas = terms(&key::natural_order(name)).map(|term| lemma(term.text)).collect::<Vec<_>>();
         let mut words: Vec<(&str, Class)> =
             lemmas.iter().map(|lemma| (lemma.as_str(), Class::of(lemma))).collect();
@@ -32,17 +35,11 @@ impl Traits {
             words.pop();
         }
         let head = words.last().map_or("", |(lemma, _)| lemma);
-        let quality = if draft.is_generic || name.chars().count() < 2 {
-            0.0
-        } else {
-            draft.quality * by_name(&words, draft) * by_use(usage)
-        };
-        Self {
-            kinds: kinds(head, draft, usage),
-            quality,
-            papers: usage.papers.get(),
-            labelled: usage.labelled.get(),
-        }
+        let kinds = kinds(head, draft, usage);
+        let vouched = if is_indexed && draft.origin == Origin::Text && kinds.is_empty() { UNVOUCHED } else { 1.0 };
+        let is_nothing = draft.is_generic || name.chars().count() < 2;
+        let quality = if is_nothing { 0.0 } else { draft.quality * vouched * by_name(&words, draft) * by_use(usage) };
+        Self { kinds, quality, papers: usage.papers.get(), labelled: usage.labelled.get() }
     }
 }
 
@@ -60,9 +57,9 @@ fn by_name(words: &[(&str, Class)], draft: &Draft) -> f32 {
 
 /// "Aggregation" is mostly a part of other names, and nobody writes a paper about "heterogeneity".
 fn by_use(usage: &ConceptUse) -> f32 {
-    // A share starts from one half, which is enough, and follows the counts as they grow.
-    let rating = |part: u32, whole: u32| (2.0 * (part as f32 + 1.0) / (whole as f32 + 2.0)).min(1.0);
-    rating(usage.alone.get(), usage.in_text.get()) * rating(usage.prominent.get(), usage.papers.get())
+    // Half of the papers is enough. The first share starts from a half, and the second from a quarter.
+    let rating = |part: u32, whole: u32, prior: f32| (2.0 * (part as f32 + prior) / (whole as f32 + 2.0)).min(1.0);
+    rating(usage.alone.get(), usage.in_text.get(), 1.0) * rating(usage.prominent.get(), usage.papers.get(), 0.5)
 }
 
 fn kinds(head: &str, draft: &Draft, usage: &ConceptUse) -> Kinds {

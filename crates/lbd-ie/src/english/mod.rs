@@ -109,9 +109,11 @@ pub fn is_everyday_word(word: &str) -> bool {
     matches!(Class::of(&lemma(&word.to_lowercase())), Class::Stop | Class::Of | Class::Light | Class::Broad)
 }
 
-/// Whether a name with this last word is that of a way to measure, and not of what is measured.
+/// Whether a name with this word is that of a way to measure or to deliver, and not of the thing itself.
 pub(crate) fn is_instrument(lemma: &str) -> bool {
-    ["scale", "questionnaire", "inventory", "checklist", "score", "index", "battery"].contains(&lemma)
+    let measures = ["scale", "questionnaire", "inventory", "checklist", "score", "index", "battery"];
+    let vehicles = ["spray", "tablet", "ointment", "cream", "suppository", "formulation"];
+    measures.contains(&lemma) || vehicles.contains(&lemma)
 }
 
 /// Whether a word ends as adjectives and participles do. Many nouns do too.

@@ -9,6 +9,8 @@ use lbd_core::{ConceptId, Stage};
 use lbd_corpus::Paper;
 use lbd_corpus::online::{Matches, PubMed};
 
+use lbd_ie::Kind;
+
 use super::check::concept_query;
 use super::{Event, FetchParams, Fetcher};
 use crate::grouping::Names;
@@ -20,7 +22,9 @@ const COUNTED_PER_BRIDGE: usize = 4;
 const LEAST_PAPERS: u32 = 3;
 const LEAST_QUALITY: f32 = 0.4;
 /// A bridge with this many papers outside A keeps half its score: it must lead somewhere.
-const HALF_USEFUL_PAPERS: f32 = 50.0;
+const HALF_USEFUL_PAPERS: f32 = 20.0;
+/// What is no substance, process or disease is seldom a mechanism.
+const UNTYPED: f32 = 0.4;
 
 /// How far around a subject to fetch.
 #[derive(Clone, Debug)]
@@ -89,11 +93,11 @@ impl Fetcher<'_> {
 }
 
 impl Neighbour {
-    /// The cosine between its papers and A's in all of PubMed, as in a leg of a bridge. `scale` is how many
-    /// of A's papers each one of the sample stands for.
+    /// Specific means that much of its literature in PubMed is about A. `scale` is how many of A's papers
+    /// each one of the sample stands for, and `outside` counts its papers without A.
     fn score(&self, scale: f32, outside: f32) -> f32 {
         let inside = self.papers * scale;
-        self.quality * inside / (inside + outside).sqrt() * outside / (outside + HALF_USEFUL_PAPERS)
+        self.quality * self.papers.ln_1p() * (inside / (inside + outside)).sqrt() * outside / (outside + HALF_USEFUL_PAPERS)
     }
 }
 
@@ -110,14 +114,16 @@ fn neighbours(papers: Vec<Paper>, subject: &str, limit: usize) -> Result<Vec<Nei
             && concepts.quality(concept) >= LEAST_QUALITY
             && !subject.as_ref().is_some_and(|subject| subject.is_related(concept, &names))
     };
-    let weight = |concept: ConceptId| concepts.papers(concept) as f32 * concepts.quality(concept);
+    let is_mechanism = |kind| matches!(kind, Kind::Chemical | Kind::Gene | Kind::Process | Kind::Disease);
+    let quality = |concept| concepts.quality(concept) * if concepts.kinds(concept).iter().any(is_mechanism) { 1.0 } else { UNTYPED };
+    let weight = |concept: ConceptId| (concepts.papers(concept) as f32).sqrt() * quality(concept);
     let mut usable: Vec<ConceptId> = concepts.ids().filter(is_usable).collect();
     usable.sort_by(|&one, &other| weight(other).total_cmp(&weight(one)));
     let neighbour = |concept| Neighbour {
         name: concepts.name(concept).to_owned(),
         query: concept_query(concepts, concept),
         papers: concepts.papers(concept) as f32,
-        quality: concepts.quality(concept),
+        quality: quality(concept),
     };
     Ok(names
         .group(usable, |concept| Some(*concept), limit)
