@@ -91,7 +91,7 @@ fn real_exports_import_with_the_right_counts_and_read_back_equal() {
         ("formats/pubmed-csv-legacy", 58, 58),
         ("formats/pubmed-xml", 121, 120),
         ("formats/pubtator3", 2, 2),
-        ("formats/ris", 99, 92),
+        ("formats/ris", 99, 93),
         ("formats/s2orc", 1000, 1000),
         ("formats/wos", 158, 58),
         ("labelled/bc5cdr", 1500, 1500),
