@@ -1,6 +1,8 @@
 //! JATS full text.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(
-    |data: &[u8]| _ = lbd_fuzz::import("input", "<article><front><article-meta>", data)
-);
+libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(lbd_fuzz::import(
+    "input",
+    "<article><front><article-meta>",
+    data
+)));

@@ -167,7 +167,11 @@ fn initial(c: char) -> char {
 /// The byte of `before` at which the long form of `short` starts.
 fn align(short: &str, before: &str) -> Option<usize> {
     let (long, costs) = letters(before);
-    let mut wanted: Vec<char> = letters(short).0.iter().map(|letter| letter.value).collect();
+    // A Greek letter is one letter, even when it is spelled out.
+    let lettered = [("alpha", "α"), ("beta", "β"), ("gamma", "γ")]
+        .iter()
+        .fold(short.to_owned(), |short, (name, letter)| short.replace(name, letter));
+    let mut wanted: Vec<char> = letters(&lettered).0.iter().map(|letter| letter.value).collect();
     if short.ends_with('s') && short[..short.len() - 1].ends_with(char::is_uppercase) && wanted.len() > 2 {
         wanted.pop();
     }
@@ -272,6 +276,7 @@ mod tests {
             [("SSRIs", "selective serotonin reuptake inhibitors")]
         );
         assert_eq!(pairs("An accumulation of beta-amyloid (Aβ)."), [("Aβ", "beta-amyloid")]);
+        assert_eq!(pairs("An accumulation of beta-amyloid (Abeta)."), [("Abeta", "beta-amyloid")]);
         assert_eq!(pairs("Plaques hold amyloid beta (Aβ)."), [("Aβ", "amyloid beta")]);
     }
 

@@ -121,19 +121,26 @@ impl<'a> Texts<'a> {
         let mut written = String::new();
         let Some(Place { batch, row }) = self.papers[paper] else { return written };
         let part = &self.parts[batch as usize];
-        for token in &part.tokens.get(row as usize)[words] {
+        let (tokens, spellings) = (&part.tokens.get(row as usize)[words], &self.spellings[batch as usize]);
+        // "Penn Treebank" is a name; "Question Answering" is a term that someone capitalised.
+        let has_name =
+            tokens.iter().any(|token| self.usage[spellings[token.spelling()].lemma as usize].is_name());
+        for token in tokens {
             match token.gap() {
                 _ if written.is_empty() => {}
                 Gap::Fused => {}
                 Gap::Hyphen => written.push('-'),
                 Gap::Space | Gap::Break => written.push(' '),
             }
-            let Spelling { lemma, shape, .. } = self.spellings[batch as usize][token.spelling()];
+            let Spelling { lemma, shape, .. } = spellings[token.spelling()];
             let spelling = part.spellings.get(token.spelling());
             let usage = &self.usage[lemma as usize];
             let is_plain_capital = !token.is_in_title() && !token.opens_passage() && !shape.is_acronym();
             let is_true_acronym = shape.is_acronym() && (spelling.len() <= 5 || usage.is_acronym());
-            let keeps_case = is_plain_capital || is_true_acronym || shape.is_possessive() || usage.is_name();
+            let keeps_case = (is_plain_capital && (has_name || spelling.len() <= 2))
+                || is_true_acronym
+                || shape.is_possessive()
+                || usage.is_name();
             if keeps_case { written.push_str(spelling) } else { written.push_str(&spelling.to_lowercase()) }
         }
         written

@@ -37,7 +37,9 @@ fn around_migraine_leads_to_drugs_of_the_classes_tried_in_it() {
     let tried = "tramadol codeine oxycodone fentanyl ketamine lidocaine ibuprofen indomethacin celecoxib \
                  nifedipine amlodipine diltiazem felodipine vigabatrin felbamate tiagabine oxcarbazepine \
                  phenytoin carbamazepine paroxetine sertraline citalopram bupropion";
-    assert!(names.iter().filter(|name| tried.split(' ').any(|drug| name.eq_ignore_ascii_case(drug))).count() >= 6);
+    assert!(
+        names.iter().filter(|name| tried.split(' ').any(|drug| name.eq_ignore_ascii_case(drug))).count() >= 6
+    );
 }
 
 #[test]

@@ -72,7 +72,11 @@ fn recognize(text: &TextReader<'_>, is_named: bool) -> Result<Format, Problem> {
     let format = stream(json::is_json(head), json::read)
         .or_else(|| stream(pubtator::is_pubtator(head), pubtator::read))
         // An abstract in a table may hold lines that look like tags, so a wide header goes first.
-        .or_else(|| table::find_header(head).filter(|header| header.is_wide() && !header.names[0].starts_with('@')).map(Format::Table))
+        .or_else(|| {
+            table::find_header(head)
+                .filter(|header| header.is_wide() && !header.names[0].starts_with('@'))
+                .map(Format::Table)
+        })
         .or_else(|| Dialect::of_text(head).map(Format::Tagged))
         .or_else(|| stream(bibtex::is_bibtex(head), bibtex::read))
         .or_else(|| {

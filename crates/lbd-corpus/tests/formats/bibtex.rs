@@ -9,7 +9,7 @@ fn an_entry_may_be_laid_out_in_any_way() {
     let variants = [
         "@article{\nray,\ntitle = {Cod},\nyear = 1990\n}",
         "@article{ray,title={Cod},year=1990}",
-"@article{ray, title =\n{Cod}, year = 1990}",
+        "@article{ray, title =\n{Cod}, year = 1990}",
         "Exported today\n\n@ARTICLE {ray, TITLE = \"Cod\", Year = \"1990\"}",
         "% a comment\n@comment{not a paper}\n@string{c = {Co}}\n@article(ray,\n % note = {x},\n title = c # \"d\", year = 1990, month = jan)",
     ];

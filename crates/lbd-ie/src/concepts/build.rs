@@ -128,7 +128,9 @@ impl Concepts {
                     Traits::of(
                         &kept.name,
                         &registry.drafts[kept.draft as usize],
-                        &census.concepts[kept.draft as usize], is_indexed)
+                        &census.concepts[kept.draft as usize],
+                        is_indexed,
+                    )
                 })
                 .collect::<Vec<_>>()
                 .into(),

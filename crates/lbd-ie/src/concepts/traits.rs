@@ -26,7 +26,7 @@ pub(super) struct Traits {
 
 impl Traits {
     /// `is_indexed` tells whether headings or a vocabulary cover the corpus.
-pub fn of(name: &str, draft: &Draft, usage: &ConceptUse, is_indexed: bool) -> Self {
+    pub fn of(name: &str, draft: &Draft, usage: &ConceptUse, is_indexed: bool) -> Self {
         let lemmas = terms(&key::natural_order(name)).map(|term| lemma(term.text)).collect::<Vec<_>>();
         let mut words: Vec<(&str, Class)> =
             lemmas.iter().map(|lemma| (lemma.as_str(), Class::of(lemma))).collect();
@@ -36,9 +36,11 @@ pub fn of(name: &str, draft: &Draft, usage: &ConceptUse, is_indexed: bool) -> Se
         }
         let head = words.last().map_or("", |(lemma, _)| lemma);
         let kinds = kinds(head, draft, usage);
-        let vouched = if is_indexed && draft.origin == Origin::Text && kinds.is_empty() { UNVOUCHED } else { 1.0 };
+        let vouched =
+            if is_indexed && draft.origin == Origin::Text && kinds.is_empty() { UNVOUCHED } else { 1.0 };
         let is_nothing = draft.is_generic || name.chars().count() < 2;
-        let quality = if is_nothing { 0.0 } else { draft.quality * vouched * by_name(&words, draft) * by_use(usage) };
+        let quality =
+            if is_nothing { 0.0 } else { draft.quality * vouched * by_name(&words, draft) * by_use(usage) };
         Self { kinds, quality, papers: usage.papers.get(), labelled: usage.labelled.get() }
     }
 }
@@ -58,8 +60,10 @@ fn by_name(words: &[(&str, Class)], draft: &Draft) -> f32 {
 /// "Aggregation" is mostly a part of other names, and nobody writes a paper about "heterogeneity".
 fn by_use(usage: &ConceptUse) -> f32 {
     // Half of the papers is enough. The first share starts from a half, and the second from a quarter.
-    let rating = |part: u32, whole: u32, prior: f32| (2.0 * (part as f32 + prior) / (whole as f32 + 2.0)).min(1.0);
-    rating(usage.alone.get(), usage.in_text.get(), 1.0) * rating(usage.prominent.get(), usage.papers.get(), 0.5)
+    let rating =
+        |part: u32, whole: u32, prior: f32| (2.0 * (part as f32 + prior) / (whole as f32 + 2.0)).min(1.0);
+    rating(usage.alone.get(), usage.in_text.get(), 1.0)
+        * rating(usage.prominent.get(), usage.papers.get(), 0.5)
 }
 
 fn kinds(head: &str, draft: &Draft, usage: &ConceptUse) -> Kinds {

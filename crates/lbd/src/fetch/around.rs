@@ -97,7 +97,8 @@ impl Neighbour {
     /// each one of the sample stands for, and `outside` counts its papers without A.
     fn score(&self, scale: f32, outside: f32) -> f32 {
         let inside = self.papers * scale;
-        self.quality * self.papers.ln_1p() * (inside / (inside + outside)).sqrt() * outside / (outside + HALF_USEFUL_PAPERS)
+        self.quality * self.papers.ln_1p() * (inside / (inside + outside)).sqrt() * outside
+            / (outside + HALF_USEFUL_PAPERS)
     }
 }
 
@@ -115,7 +116,10 @@ fn neighbours(papers: Vec<Paper>, subject: &str, limit: usize) -> Result<Vec<Nei
             && !subject.as_ref().is_some_and(|subject| subject.is_related(concept, &names))
     };
     let is_mechanism = |kind| matches!(kind, Kind::Chemical | Kind::Gene | Kind::Process | Kind::Disease);
-    let quality = |concept| concepts.quality(concept) * if concepts.kinds(concept).iter().any(is_mechanism) { 1.0 } else { UNTYPED };
+    let quality = |concept| {
+        concepts.quality(concept)
+            * if concepts.kinds(concept).iter().any(is_mechanism) { 1.0 } else { UNTYPED }
+    };
     let weight = |concept: ConceptId| (concepts.papers(concept) as f32).sqrt() * quality(concept);
     let mut usable: Vec<ConceptId> = concepts.ids().filter(is_usable).collect();
     usable.sort_by(|&one, &other| weight(other).total_cmp(&weight(one)));
