@@ -118,3 +118,9 @@ fn what_cannot_be_read_says_what_to_do() {
     assert!(error(b"\xd0\xcf\x11\xe0\xa1\xb1").contains("save it as .xlsx"));
     assert!(error(b"T\0Y\0 \0").contains("--encoding utf-16le"));
 }
+
+#[test]
+fn a_tag_survives_a_word_processor() {
+    let pasted = papers("TY  - JOUR\nTI  – Cod–dab\nAB\u{a0}\u{a0}-\u{a0}Fish.\nER  - \n");
+    assert_fields(&pasted[0], json!({"title": "Cod–dab", "abstract": "Fish."}));
+}

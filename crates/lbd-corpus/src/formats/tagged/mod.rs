@@ -13,6 +13,9 @@ use crate::{Paper, Problem, Result};
 
 const DIALECTS: [&Dialect; 4] = [&ris::RIS, &medline::MEDLINE, &wos::WOS, &endnote::ENDNOTE];
 
+/// The characters of "PMID- " and "TI  - ".
+const TAG_WIDTH: usize = 6;
+
 /// How the lines of a tag make its values.
 #[derive(Clone, Copy)]
 enum Lines {
@@ -85,7 +88,8 @@ impl Dialect {
     pub fn read(&self, text: &mut TextReader<'_>, out: &mut Emitter<'_, '_>) -> Result<()> {
         let (mut fields, mut start, mut follows_blank) = (Fields::default(), 1, false);
         while let Some((number, line)) = text.next_line_of_record()? {
-            let Some((tag, value)) = (self.split)(&line) else {
+            let retyped = retyped(&line);
+            let Some((tag, value)) = (self.split)(&line).or_else(|| (self.split)(retyped.as_deref()?)) else {
                 follows_blank = line.trim().is_empty();
                 // Between records, a line with no tag is a header or a link.
                 if let Some((_, lines)) = fields.0.last_mut().filter(|_| !follows_blank) {
@@ -166,6 +170,12 @@ impl Dialect {
         (self.finish)(fields, &mut draft);
         draft.finish()
     }
+}
+
+/// The line with plain spaces and hyphens around its tag, if a web page or a word processor changed them.
+fn retyped(line: &str) -> Option<String> {
+    let (start, rest) = line.split_at(line.char_indices().nth(TAG_WIDTH).map_or(line.len(), |(at, _)| at));
+    (!start.is_ascii()).then(|| start.replace('\u{a0}', " ").replace(['–', '—'], "-") + rest)
 }
 
 fn is_tag(text: &str) -> bool {
