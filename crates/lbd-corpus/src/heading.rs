@@ -34,6 +34,24 @@ pub(crate) fn is_medline_heading(written: &str) -> bool {
     written.starts_with('*') || written.rsplit_once('/').is_some_and(|(_, last)| qualifier(last).is_some())
 }
 
+/// MEDLINE's form of Ovid's "Pain/dt [Drug Therapy]" and of Cochrane's "Pain [*drug therapy, etiology]".
+#[cfg(feature = "formats")]
+pub(crate) fn with_slashes(written: &str) -> String {
+    let Some((name, list)) = written.strip_suffix(']').and_then(|rest| rest.rsplit_once(" [")) else {
+        return written.to_owned();
+    };
+    let uncoded =
+        name.rsplit_once('/').filter(|(_, codes)| codes.split(',').all(|code| code.trim().len() == 2));
+    let known: Vec<&str> = list.split(',').filter_map(qualifier).collect();
+    if uncoded.is_none() && known.is_empty() {
+        return written.to_owned();
+    }
+    let star = if list.contains('*') { "*" } else { "" };
+    known.iter().fold(format!("{star}{}", uncoded.map_or(name, |(name, _)| name)), |term, known| {
+        format!("{term}/{known}")
+    })
+}
+
 impl Paper {
     /// Adds a heading, which may carry MEDLINE's `/qualifier` parts and its `*` for a major topic.
     /// A slash before anything but a [known qualifier](QUALIFIERS) is part of the name.

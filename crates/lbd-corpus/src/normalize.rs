@@ -51,6 +51,8 @@ impl Paper {
         };
         let label = self.title.split_once([':', ']']).map(|(label, _)| fold(label));
         self.types.iter().any(is_type)
+            // Web of Science says so after the title.
+ || self.title.contains("(Retracted article")
             || label
                 .is_some_and(|label| ["retracted", "retractedarticle", "withdrawn"].contains(&label.as_str()))
     }

@@ -289,3 +289,24 @@ fn annotations_follow_their_words_into_another_records_text() {
     ]);
     assert_eq!((papers[0].annotations[0].start, papers[0].annotations[0].end), (5, 8));
 }
+
+#[test]
+fn near_twins_stay_apart() {
+    let pairs = [
+        [
+            ("Ray, A", "Safety of cod in people with gout", "Cod was safe."),
+            ("Dab, B", "Safety of eel in people with gout", "Eel harmed."),
+        ],
+        [("Ray, A", "Cod in gout", "Cod was safe."), ("Ray, A", "Stents after surgery", "Stents clot.")],
+    ];
+    for pair in pairs {
+        let records = pair
+            .map(|(author, title, text)| by(author, title, json!({"doi": "10.5555/s", "abstract": text})));
+        assert_eq!(merged(&records).len(), 2, "{pair:?}");
+    }
+    for pair in
+        [[("Ray, A", "CD4+ cells"), ("Ray, A", "CD4- cells")], [("Wang, Li", "Gout"), ("Wang, Xu", "Gout")]]
+    {
+        assert_eq!(merged(&pair.map(|(author, title)| by(author, title, json!({})))).len(), 2, "{pair:?}");
+    }
+}

@@ -86,6 +86,15 @@ impl Context {
                     count(missing, "paper")
                 ));
             }
+            Event::Ignored { term } => {
+                return warn(format!("PubMed does not know {term:?}, and searched without it"));
+            }
+            Event::Incomplete { paper, reason } => {
+                return warn(format!("kept only the record of {paper:?}: {reason}"));
+            }
+            Event::NoBridges => {
+                return warn("found no concepts to follow; raise --limit, or widen the query");
+            }
             Event::Counted { service, total: 0, .. } => {
                 format!("{service} has no papers that match. Check the spelling, or widen the query.")
             }

@@ -1,6 +1,6 @@
 //! Asking the corpus.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use lbd::corpus::formats::read_list;
 use lbd::{ConnectParams, DiscoverParams};
 
@@ -29,10 +29,10 @@ impl Context {
         };
         let literature = self.literature()?;
         let mut found = literature.discover(a, &params)?;
-        if let Some(Database::Pubmed) = check {
-            literature.check_in_pubmed(&mut found, &online.services())?;
-        }
-        self.answer(&literature, &found, found.paper_ids())
+        let checked =
+            check.map(|Database::Pubmed| literature.check_in_pubmed(&mut found, &online.services()));
+        self.answer(&literature, &found, found.paper_ids())?;
+        checked.unwrap_or(Ok(())).context("not every candidate was checked")
     }
 
     pub(super) fn connect(&self, Connect { a, c, top, sentences }: &Connect) -> Result<()> {

@@ -291,3 +291,30 @@ fn mesh_loads_descriptors_and_supplementary_records_from_whichever_year_is_there
     assert_eq!(desk.fetched(&["fetch", "mesh"])["concepts"], 2);
     assert_eq!(desk.json(&["info"])["vocabularies"], json!(["mesh"]));
 }
+
+#[test]
+fn a_full_text_that_keeps_failing_costs_only_itself() {
+    let server = Server::start(|request, _| match request.path.as_str() {
+        "/search" => ok(json!({"hitCount": 1, "resultList": {"result": [
+            {"id": "7", "source": "MED", "pmid": "7", "pmcid": "PMC7", "title": "Cod", "pubYear": "1990"}]}})),
+        _ => status(500, "no"),
+    });
+    let desk = Desk::served_by(&server);
+    let output = desk.online(&["fetch", "europepmc", "cod", "--full-text", "--retries", "0"]);
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("kept only the record of \"Cod\""),
+        "{output:?}"
+    );
+    assert_eq!(desk.papers(), 1);
+}
+
+#[test]
+fn a_term_that_pubmed_drops_is_reported() {
+    let server = Server::start(|_, _| {
+        ok(
+            "<eSearchResult><Count>0</Count><ErrorList><PhraseNotFound>tpyo</PhraseNotFound></ErrorList></eSearchResult>",
+        )
+    });
+    let output = Desk::served_by(&server).online(&["fetch", "pubmed", "tpyo"]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("does not know \"tpyo\""), "{output:?}");
+}

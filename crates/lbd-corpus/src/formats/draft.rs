@@ -4,7 +4,7 @@ use super::date::{DateOrder, four_digit_year, year_of};
 use super::export::rest;
 use super::lists::split_list;
 use super::reference;
-use crate::heading::is_medline_heading;
+use crate::heading::{is_medline_heading, with_slashes};
 use crate::{Paper, Problem, QUALIFIERS, Scheme, Section};
 
 /// What a column or a tag holds.
@@ -131,11 +131,22 @@ impl Draft {
             Slot::Heading => paper.add_heading(value),
             Slot::Chemical => paper.chemicals.push(value.into()),
             Slot::Keyword => paper.keywords.push(value.into()),
-            Slot::IndexTerm if is_medline_heading(value) => paper.add_heading(value),
-            Slot::IndexTerm => paper.keywords.push(value.into()),
+            Slot::IndexTerm => {
+                match (with_slashes(value), value.strip_prefix("0 (").and_then(|name| name.strip_suffix(')')))
+                {
+                    (_, Some(substance)) => paper.chemicals.push(substance.into()),
+                    (term, None) if is_medline_heading(&term) => paper.add_heading(&term),
+                    (term, None) => paper.keywords.push(term),
+                }
+            }
             Slot::CitedText => _ = paper.add_reference(reference::names(value)),
             Slot::SourceLine => {
-                let Some(year) = four_digit_year(value) else { return };
+                let Some(year) = four_digit_year(value) else {
+                    let is_database =
+                        ["scopus", "pubmed", "medline", "embase", "web of science", "pmc", "crossref"]
+                            .contains(&value.to_lowercase().as_str());
+                    return self.put(Slot::Venue, if is_database { "" } else { value });
+                };
                 let venue = value
                     .split(&year.to_string())
                     .next()

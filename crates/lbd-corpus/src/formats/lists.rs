@@ -16,15 +16,29 @@ pub(super) fn split_list(cell: &str, slot: Slot) -> Vec<String> {
     if let Some(separator) = [";", "|", "\n"].into_iter().find(|separator| cell.contains(separator)) {
         return split(separator);
     }
-    let by_comma = split_outside_brackets(cell);
+    let by_comma = split_outside_brackets(cell, slot != Slot::Reference);
     let is_list = match slot {
-        Slot::Author if cell.contains(" and ") && cell.matches(',').count() > 1 => return split(" and "),
+        Slot::Author
+            if cell.contains(" and ")
+                && (cell.matches(',').count() > 1
+                    || split(" and ").iter().all(|name| has_initials(name))) =>
+        {
+            return split(" and ");
+        }
         Slot::Author => are_people(&by_comma),
         Slot::Reference => by_comma.iter().all(|name| !name.contains(' ')),
         Slot::Keyword | Slot::IndexTerm | Slot::Tag => true,
         _ => false,
     };
     if is_list { by_comma } else { vec![cell.to_owned()] }
+}
+
+/// "Liu R" and "AB Doe".
+fn has_initials(name: &str) -> bool {
+    name.contains(' ')
+        && name.split(' ').any(|word| {
+            word.len() <= 4 && word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase)
+        })
 }
 
 /// "Liu R., Adler D.G." is two people, and "Liu, R." is one.
@@ -35,20 +49,33 @@ fn are_people(parts: &[String]) -> bool {
         })
     };
     let full_names = parts.iter().filter(|name| name.contains(' ')).count();
-    ends_in_initials(&parts[0]) || (parts.len() > 2 && full_names * 3 > parts.len() * 2)
+    let starts_with_initials = |name: &String| has_initials(name) && name.contains(char::is_lowercase);
+    ends_in_initials(&parts[0])
+        || parts.iter().all(starts_with_initials)
+        || (parts.len() > 2 && full_names * 3 > parts.len() * 2)
 }
 
-fn split_outside_brackets(cell: &str) -> Vec<String> {
-    let mut depth = 0usize;
-    let is_separator = |c| {
-        depth = match c {
-            '(' => depth + 1,
-            ')' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        c == ',' && depth == 0
-    };
-    cell.split(is_separator).map(|item| item.trim().to_owned()).collect()
+/// The commas of "1,25-dihydroxyvitamin D" and "N,N-dimethylglycine" separate nothing.
+fn split_outside_brackets(cell: &str, spares_locants: bool) -> Vec<String> {
+    let (mut depth, mut start, mut items) = (0usize, 0, Vec::new());
+    for (at, byte) in cell.bytes().enumerate() {
+        match byte {
+            b'(' | b'[' => depth += 1,
+            b')' | b']' => depth = depth.saturating_sub(1),
+            b',' if depth == 0 && !(spares_locants && is_locant(&cell[at + 1..])) => {
+                items.push(cell[start..at].trim().to_owned());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    items.push(cell[start..].trim().to_owned());
+    items
+}
+
+fn is_locant(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "N'′".contains(c));
+    rest.len() < text.len() && rest.starts_with(['-', ','])
 }
 
 /// Scopus puts semicolons between references, and since 2025 between their authors too.

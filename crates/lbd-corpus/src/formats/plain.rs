@@ -6,13 +6,16 @@ use super::Attach;
 use super::emitter::Emitter;
 use super::input::TextReader;
 use crate::text::fold;
-use crate::{Paper, Problem, Record, Result, Section};
+use crate::{Paper, Problem, Record, Result, Scheme, Section};
 
 const MAX_TITLE_BYTES: usize = 300;
 /// A text with no headings that is longer than this is a full text, and not an abstract.
 const MAX_ABSTRACT_BYTES: usize = 4000;
 /// A file that the user names must have this many words to be taken for a paper and not for a slip.
 const LEAST_WORDS: usize = 20;
+
+const LIST_OF_IDS: &str =
+    "this is a list of ids; fetch them, as in `lbd fetch pubmed '91820[pmid] OR 10.5555/a[doi]'`";
 const NOT_PAPERS: &[&str] = &["readme", "license", "licence", "copying", "changelog", "requirements"];
 #[rustfmt::skip]
 const HEADINGS: &[&str] = &[
@@ -46,7 +49,12 @@ pub(super) fn check_is_prose(file: &str, head: &str, is_named: bool) -> Result<(
         () if is_mostly(&|line| line.trim().contains('\t')) => {
             "this looks like a table, and it has no column named title or abstract"
         }
-        () if is_mostly(&|line| line.get(2..6) == Some("  - ")) => {
+        () if is_mostly(&|line| Scheme::Pmid.parse(line).or(Scheme::Doi.parse(line)).is_some()) => {
+            LIST_OF_IDS
+        }
+        () if lines.first().is_some_and(|line| line.starts_with("RT "))
+            || is_mostly(&|line| line.get(2..6) == Some("  - ")) =>
+        {
             "this is a tagged format that lbd does not read; export RIS"
         }
         () if is_named && head.split_whitespace().count() < LEAST_WORDS => {

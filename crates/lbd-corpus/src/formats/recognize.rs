@@ -27,8 +27,10 @@ pub(super) fn read_document(
 ) -> Result<()> {
     let Document { mut text, is_named } = document;
     let file = text.name().to_owned();
-    let format = check_is_text(&text).and_then(|()| {
-        if options.attach.is_some() { Ok(Format::Stream(plain::attach)) } else { recognize(&text, is_named) }
+    let format = check_is_text(&text).and_then(|()| match options.attach {
+        None => recognize(&text, is_named),
+        Some(_) if xml::opening_names(text.head()).is_empty() => Ok(Format::Stream(plain::attach)),
+        Some(_) => Err(unknown("only plain text can be attached; add JATS as it is, and it joins its paper")),
     });
     let format = match format {
         Ok(format) => format,
@@ -106,6 +108,8 @@ fn xml_reader(elements: &[String]) -> Result<Reader, Problem> {
         "collection" if has("document") => Ok(bioc::read_xml),
         "collection" if has("volume") || has("event") || elements.len() == 1 => Ok(anthology::read),
         _ if has("article") && has("front") => Ok(jats::read),
+        // EndNote's XML, and Ovid's numbered text.
+        "xml" | "1" => Err(unknown("lbd does not read this kind of export; export RIS")),
         root => Err(unknown(format!("XML that begins with <{root}> is no format of papers that lbd reads"))),
     }
 }

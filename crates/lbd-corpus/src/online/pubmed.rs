@@ -27,6 +27,8 @@ pub struct Matches {
     pub total: usize,
     /// The PMIDs of as many as were asked for.
     pub pmids: Vec<String>,
+    /// The terms of the query that PubMed does not know, and searched without.
+    pub ignored: Vec<String>,
 }
 
 /// A PubMed query for `phrase` in `field`, such as `tiab` or `mh`. Nothing in it can act as an operator.
@@ -128,7 +130,9 @@ impl PubMed {
 fn matches(body: &[u8]) -> Option<Matches> {
     let of_result = |result: Element<'_>| {
         let pmids = result.at("IdList").into_iter().flat_map(Element::children).map(Element::text).collect();
-        Some(Matches { total: result.text_at("Count").parse().ok()?, pmids })
+        let ignored =
+            result.at("ErrorList").into_iter().flat_map(Element::children).map(Element::text).collect();
+        Some(Matches { total: result.text_at("Count").parse().ok()?, pmids, ignored })
             .filter(|_| result.at("ERROR").is_none())
     };
     let mut found = None;

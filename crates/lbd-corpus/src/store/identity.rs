@@ -28,8 +28,10 @@ pub(super) fn name_key(name: &str) -> u64 {
 
 /// What stands for the paper when only a file's own id ties two records: its title, else its abstract.
 fn wording(paper: &Paper) -> String {
-    let text = if paper.title.is_empty() { &paper.abstract_text } else { &paper.title };
-    Some(fold(text)).filter(|folded| !folded.is_empty()).unwrap_or_else(|| text.clone())
+    // Scopus appends the title in its original language.
+    let title = paper.title.split("; [").next().unwrap_or_default();
+    let text = if title.is_empty() { &paper.abstract_text } else { title };
+    Some(fold(text)).filter(|folded| !folded.is_empty()).unwrap_or_else(|| text.to_owned())
 }
 
 /// Keys that only records of one paper are likely to share.
@@ -94,12 +96,14 @@ pub(super) fn share_an_id(one: &Paper, other: &Paper) -> bool {
     let years_agree = one.year.zip(other.year).is_none_or(|(one, other)| one.abs_diff(other) <= 1);
     if shared == [Scheme::Doi] {
         // The abstracts of a meeting share the DOI of their supplement. But a title may be translated.
-        let is_like = |one: &str, other: &str| overlap(one, other).is_none_or(|overlap| overlap >= 0.5);
-        let seems_other = || match first_authors_agree(one, other) {
-            Some(agree) => !agree || !years_agree,
-            None => !years_agree || !is_like(&one.abstract_text, &other.abstract_text),
-        };
-        return is_like(&one.title, &other.title) || !seems_other();
+        let (titles, authors) = (overlap(&one.title, &other.title), first_authors_agree(one, other));
+        let abstracts = coverage(&one.abstract_text, &other.abstract_text).map(|shared| shared >= 0.6);
+        // A bare title with a DOI was typed, and loosely.
+        let is_bare = |paper: &Paper| paper.authors.is_empty() && paper.abstract_text.is_empty();
+        let is_likely = titles.is_some_and(|shared| shared >= 0.5) || is_bare(one) != is_bare(other);
+        let signs = [authors, abstracts, is_likely.then_some(true)];
+        return titles.is_none_or(|shared| shared >= 0.8)
+            || (years_agree && signs.contains(&Some(true)) && !signs.contains(&Some(false)));
     }
     let names_publicly =
         |one: &Paper, other: &Paper| one.own_ids().any(|own| other.public_ids().any(|(_, id)| id == own));
@@ -127,25 +131,49 @@ pub(super) fn share_a_title(one: &Paper, other: &Paper) -> bool {
         && !terms(&one.title).all(is_routine)
         && agree(&one.volume, &other.volume)
         && agree(&one.pages, &other.pages)
-        && overlap(&one.abstract_text, &other.abstract_text).is_none_or(|overlap| overlap >= 0.3)
+        // "CD4+ cells" are not "CD4- cells".
+        && one.title.contains(['+', '⁺']) == other.title.contains(['+', '⁺'])
+        && coverage(&one.abstract_text, &other.abstract_text).is_none_or(|shared| shared >= 0.3)
 }
 
-/// The share of words that two texts have in common (Dice's coefficient), if both have some.
-fn overlap(one: &str, other: &str) -> Option<f64> {
-    let words = |text| terms(text).map(|term| fold(term.text)).collect::<foldhash::HashSet<_>>();
+/// How many words two texts share, and how many each has, if both have some. Function words do not count.
+fn shared_words(one: &str, other: &str) -> Option<[f64; 3]> {
+    let words = |text| {
+        terms(text)
+            .map(|term| fold(term.text))
+            .filter(|word| !is_stop_word(word))
+            .collect::<foldhash::HashSet<_>>()
+    };
     let (one, other) = (words(one), words(other));
-    let shared = one.intersection(&other).count();
-    (!one.is_empty() && !other.is_empty()).then(|| 2.0 * shared as f64 / (one.len() + other.len()) as f64)
+    (!one.is_empty() && !other.is_empty())
+        .then(|| [one.intersection(&other).count(), one.len(), other.len()].map(|count| count as f64))
 }
 
-/// Whether the first authors have one family name, if both records name one.
+/// Dice's coefficient.
+fn overlap(one: &str, other: &str) -> Option<f64> {
+    shared_words(one, other).map(|[shared, one, other]| 2.0 * shared / (one + other))
+}
+
+/// The share of the shorter text that the longer holds, since an abstract may be cut to a snippet.
+fn coverage(one: &str, other: &str) -> Option<f64> {
+    shared_words(one, other).map(|[shared, one, other]| shared / one.min(other))
+}
+
+/// Whether the first authors have one family name and no different initials, if both records name one.
 fn first_authors_agree(one: &Paper, other: &Paper) -> Option<bool> {
-    let (one, other) = (family_name(one.authors.first()?), family_name(other.authors.first()?));
+    let names = [one.authors.first()?, other.authors.first()?];
+    let [one, other] = names.map(|name| family_name(name));
+    // Only after a comma is it sure which names are the given ones.
+    let [mine, theirs] = names.map(|name| {
+        let given = name.split_once(',').map_or("", |(_, given)| given);
+        given.matches(char::is_uppercase).map(fold).collect::<Vec<_>>()
+    });
+    let initials_agree =
+        mine.is_empty() || theirs.is_empty() || mine.iter().any(|initial| theirs.contains(initial));
     // Databases disagree on how much of "van der Berg" or "García López" is the family name.
-    Some(
-        one.last().is_some_and(|word| other.contains(word))
-            || other.last().is_some_and(|word| one.contains(word)),
-    )
+    let families_agree = one.last().is_some_and(|word| other.contains(word))
+        || other.last().is_some_and(|word| one.contains(word));
+    Some(families_agree && initials_agree)
 }
 
 /// The folded words of the family name in "Ray, Ann", "Ray AB" or "Ann Ray".

@@ -124,6 +124,9 @@ impl Importer {
             }
             Role::Revision => merged.revise(paper),
             Role::Record if self.replaces => {
+                merged.keywords.retain(|_| paper.keywords.is_empty());
+                merged.types.retain(|_| paper.types.is_empty());
+
                 merged.revise(paper);
                 is_only_pubmed = false;
             }
@@ -151,7 +154,8 @@ impl Importer {
     fn earlier_records(&self, paper: &Paper, role: Role, has_own_id: bool) -> Result<Vec<(Slot, Paper)>> {
         let mut records =
             self.records_with(identity::probes(paper), |stored| identity::share_an_id(stored, paper))?;
-        if role == Role::Revision && !records.iter().any(|(_, stored)| stored.pmid == paper.pmid) {
+        let corrects = role == Role::Revision || (self.replaces && !paper.pmid.is_empty());
+        if corrects && !records.iter().any(|(_, stored)| stored.pmid == paper.pmid) {
             // A revision may correct the DOI.
             records = Some(self.with_pmid(&paper.pmid)?).filter(|same| !same.is_empty()).unwrap_or(records);
         }

@@ -92,3 +92,10 @@ fn exported_cells_are_never_formulas_and_read_back_equal() {
     assert!(!cells.iter().any(|cell| cell.starts_with(['=', '+', '-', '@'])));
     assert_eq!(papers(csv), [paper]);
 }
+
+#[test]
+fn a_comma_in_a_chemical_name_separates_nothing() {
+    let paper = &papers("title,keywords,authors\nCod,\"1,25-dihydroxyvitamin D, gout\",Ray A and Dab B\n")[0];
+    assert_eq!(paper.keywords, ["1,25-dihydroxyvitamin D", "gout"]);
+    assert_eq!(paper.authors, ["Ray A", "Dab B"]);
+}

@@ -124,3 +124,13 @@ fn a_tag_survives_a_word_processor() {
     let pasted = papers("TY  - JOUR\nTI  – Cod–dab\nAB\u{a0}\u{a0}-\u{a0}Fish.\nER  - \n");
     assert_fields(&pasted[0], json!({"title": "Cod–dab", "abstract": "Fish."}));
 }
+
+#[test]
+fn the_headings_of_ovid_and_cochrane_are_read_with_their_qualifiers() {
+    let record = "TY  - JOUR\nTI  - Cod\nKW  - *Gout/dt [Drug Therapy]\nKW  - 0 (Cod Oil)\n\
+        KW  - Pain [*etiology, therapy]; Adult\nKW  - a wrapped\n      keyword\nC3  - PUBMED 17,EMBASE 9\n\
+        PT  - Retracted Publication\nER  - \n";
+    let expected = json!({"pmid": "17", "major_headings": ["Gout", "Pain"], "chemicals": ["Cod Oil"], "types": ["Retracted Publication"],
+        "qualifiers": {"Gout": ["drug therapy"], "Pain": ["etiology", "therapy"]}, "keywords": ["Adult", "a wrapped keyword"]});
+    assert_fields(&papers(record)[0], expected);
+}

@@ -75,9 +75,12 @@ impl Fetcher<'_> {
         }
         drop(stage);
         bridges.retain(|(score, ..)| *score > 0.0);
+        if bridges.is_empty() {
+            (self.listener)(Event::NoBridges);
+        }
         bridges.sort_by(|one, other| other.0.total_cmp(&one.0));
         let (mut wanted, mut seen) = (Vec::new(), foldhash::HashSet::from_iter(pmids));
-        for (_, concept, Matches { total, mut pmids }) in bridges.into_iter().take(around.bridges) {
+        for (_, concept, Matches { total, mut pmids, .. }) in bridges.into_iter().take(around.bridges) {
             pmids.truncate(around.per_bridge);
             (self.listener)(Event::Bridge { concept, total, taking: pmids.len() });
             wanted.extend(pmids.into_iter().filter(|pmid| seen.insert(pmid.clone())));
@@ -108,7 +111,9 @@ fn neighbours(papers: Vec<Paper>, subject: &str, limit: usize) -> Result<Vec<Nei
         return Ok(Vec::new());
     }
     let literature = Literature::from_papers(papers)?;
-    let (links, subject) = (literature.links()?, literature.try_resolve(subject)?);
+    // PubMed's field tags, as in "migraine[mh]", are no part of a name.
+    let subject: String = subject.split(['[', ']']).step_by(2).collect();
+    let (links, subject) = (literature.links()?, literature.try_resolve(&subject)?);
     let (concepts, names) = (&links.concepts, Names::new(links));
     let is_usable = |&concept: &ConceptId| {
         concepts.papers(concept) >= LEAST_PAPERS

@@ -61,7 +61,12 @@ impl Literature {
         let stage = Stage::begin(&*self.progress, "Checking PubMed", discovery.candidates.len().min(CHECKED));
         let start = query(&discovery.a.name);
         for candidate in discovery.candidates.iter_mut().take(CHECKED) {
-            candidate.pubmed = Some(pubmed.count(&format!("({start}) AND ({})", query(&candidate.concept)))?);
+            let end = query(&candidate.concept);
+            let both = pubmed.best(&format!("({start}) AND ({end})"), 0)?;
+            // PubMed searches without the terms that it does not know, which may be all of one side.
+            let is_one_sided =
+                !both.ignored.is_empty() && (pubmed.count(&start)? == 0 || pubmed.count(&end)? == 0);
+            candidate.pubmed = Some(if is_one_sided { 0 } else { both.total });
             stage.advance(1)?;
         }
         Ok(())

@@ -189,7 +189,7 @@ impl Fetcher<'_> {
                     &batch.join("|"),
                     &FetchParams { limit, ..params.clone() },
                     search,
-                    |_| Ok(()),
+                    |_| Ok(Vec::new()),
                 )?;
             }
         }

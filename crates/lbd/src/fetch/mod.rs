@@ -71,6 +71,20 @@ pub enum Event {
         /// How many are missing.
         missing: usize,
     },
+    /// PubMed does not know a term of the query, and searched without it.
+    Ignored {
+        /// The term.
+        term: String,
+    },
+    /// A paper is kept without its references or its full text, which the service failed to send.
+    Incomplete {
+        /// Its title.
+        paper: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// The papers hold no concept that leads to other papers.
+    NoBridges,
     /// The literature of a bridge is being sampled.
     Bridge {
         /// The bridge.

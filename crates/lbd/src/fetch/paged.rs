@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use lbd_core::{Format, Stage, fingerprint};
-use lbd_corpus::Record;
+use lbd_core::{Format, Stage, fingerprint, http};
 use lbd_corpus::online::{EuropePmc, FIRST_PAGE, OpenAlex, Page};
+use lbd_corpus::{Paper, Record};
 
 use super::{Event, FetchParams, Fetcher};
 use crate::Result;
@@ -16,6 +16,9 @@ use crate::cache::DERIVED;
 const BOOKMARK: Format = Format::new(b"bookmark", 1);
 /// Where each paper costs requests of its own, pages are small so that little is lost with one.
 const ENRICHED_PAGE: usize = 25;
+
+/// More papers than this that fail in a row mean that the service is down.
+const TOLERATED_FAILURES: usize = 2;
 
 struct Bookmark {
     cursor: String,
@@ -28,16 +31,31 @@ impl Fetcher<'_> {
     pub fn europepmc(&mut self, query: &str, params: &FetchParams) -> Result<()> {
         let service = EuropePmc::new(&self.services, params.until);
         let largest = if params.references || params.full_text { ENRICHED_PAGE } else { usize::MAX };
+        let enrich_one = |paper: &mut Paper| {
+            if params.full_text {
+                service.add_full_text(paper)?;
+            }
+            if params.references && paper.references.is_empty() {
+                service.add_references(paper)?;
+            }
+            Ok::<(), lbd_corpus::Error>(())
+        };
         let enrich = |records: &mut [Record]| {
+            let (mut events, mut failures) = (Vec::new(), 0);
             for paper in records.iter_mut().filter_map(Record::paper_mut) {
-                if params.full_text {
-                    service.add_full_text(paper)?;
-                }
-                if params.references && paper.references.is_empty() {
-                    service.add_references(paper)?;
+                match enrich_one(paper) {
+                    Ok(()) => failures = 0,
+                    Err(error) if failures == TOLERATED_FAILURES => return Err(error.into()),
+                    Err(error) => {
+                        failures += 1;
+                        events.push(Event::Incomplete {
+                            paper: paper.title.clone(),
+                            reason: error.to_string(),
+                        });
+                    }
                 }
             }
-            Ok(())
+            Ok(events)
         };
         self.page_through(
             "Europe PMC",
@@ -56,7 +74,7 @@ impl Fetcher<'_> {
             query,
             params,
             |cursor, size| service.search(query, cursor, size),
-            |_| Ok(()),
+            |_| Ok(Vec::new()),
         )
     }
 
@@ -66,7 +84,7 @@ impl Fetcher<'_> {
         query: &str,
         params: &FetchParams,
         search: impl Fn(&str, usize) -> lbd_corpus::Result<Page>,
-        enrich: impl Fn(&mut [Record]) -> Result<()>,
+        enrich: impl Fn(&mut [Record]) -> Result<Vec<Event>>,
     ) -> Result<()> {
         self.check_corpus()?;
         let (path, annotator, progress) =
@@ -79,7 +97,16 @@ impl Fetcher<'_> {
         let (mut stage, mut seen, mut cursors) = (None, HashSet::default(), HashSet::default());
         loop {
             let Page { total, mut records, next } =
-                search(&place.cursor, params.limit.saturating_sub(place.done))?;
+                match search(&place.cursor, params.limit.saturating_sub(place.done)) {
+                    // The cursor of an earlier fetch has expired.
+                    Err(lbd_corpus::Error::Online(http::Error::Refused { status: 400, .. }))
+                        if stage.is_none() && place.done > 0 =>
+                    {
+                        place = Bookmark { cursor: FIRST_PAGE.into(), done: 0 };
+                        continue;
+                    }
+                    page => page?,
+                };
             let taking = total.min(params.limit);
             if stage.is_none() {
                 (self.listener)(Event::Counted { service, total, taking });
@@ -97,7 +124,7 @@ impl Fetcher<'_> {
                     .is_none_or(|(scheme, id)| seen.insert((scheme, id.to_owned())))
             });
             records.truncate(params.limit.saturating_sub(place.done));
-            enrich(&mut records)?;
+            enrich(&mut records)?.into_iter().for_each(&mut self.listener);
             annotator.annotate(&mut records)?;
             let count = records.len();
             self.commit(records)?;

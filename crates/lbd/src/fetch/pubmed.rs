@@ -27,6 +27,7 @@ impl Fetcher<'_> {
         let best = pubmed.best(query, params.limit)?;
         let (total, taking) = (best.total, best.total.min(params.limit));
         (self.listener)(Event::Counted { service: "PubMed", total, taking });
+        best.ignored.into_iter().for_each(|term| (self.listener)(Event::Ignored { term }));
         let mut pmids = if best.pmids.len() < taking && taking > PubMed::CAP {
             pubmed.newest(query, taking)?
         } else {

@@ -14,6 +14,7 @@ pub const ENDNOTE: Dialect = Dialect {
         matches!(tag, "0" | "T") && (fields.has(tag) || (follows_blank && fields.has("T")))
     },
     end: None,
+    indent_wraps: false,
     tags: &[
         (&["T"], Slot::Title, Joined),
         (&["X"], Slot::Abstract, Joined),

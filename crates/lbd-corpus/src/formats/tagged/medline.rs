@@ -15,6 +15,7 @@ pub const MEDLINE: Dialect = Dialect {
             || (follows_blank && (tag == "PMID" || fields.has("SO") || (tag == "PMC" && fields.has(tag))))
     },
     end: None,
+    indent_wraps: false,
     tags: &[
         (&["PMID"], Slot::PublicId(Scheme::Pmid), Joined),
         (&["PMC"], Slot::PublicId(Scheme::Pmcid), Joined),

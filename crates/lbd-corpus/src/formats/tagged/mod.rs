@@ -37,6 +37,8 @@ pub(super) struct Dialect {
     /// Whether a tag, which may follow a blank line, belongs to the next record.
     starts: fn(&Fields, &str, bool) -> bool,
     end: Option<&'static str>,
+    /// Whether an indented line goes on with the item before it, even under a tag with one to a line.
+    indent_wraps: bool,
     /// In the order in which to read them.
     tags: &'static [(&'static [&'static str], Slot, Lines)],
     /// Reads what depends on more than one tag.
@@ -93,7 +95,10 @@ impl Dialect {
                 follows_blank = line.trim().is_empty();
                 // Between records, a line with no tag is a header or a link.
                 if let Some((_, lines)) = fields.0.last_mut().filter(|_| !follows_blank) {
-                    lines.push(line.trim().to_owned());
+                    match lines.last_mut().filter(|_| self.indent_wraps && line.starts_with(' ')) {
+                        Some(item) => item.extend([" ", line.trim()]),
+                        None => lines.push(line.trim().to_owned()),
+                    }
                 }
                 continue;
             };

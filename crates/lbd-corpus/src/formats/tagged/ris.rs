@@ -16,6 +16,7 @@ pub const RIS: Dialect = Dialect {
     signature: &[&["TY"]],
     starts: |fields, tag, _| tag == "TY" && !fields.0.is_empty(),
     end: Some("ER"),
+    indent_wraps: true,
     tags: &[
         (&["TI"], Slot::Title, Joined),
         (&["T1"], Slot::Title, Joined),
@@ -37,7 +38,7 @@ pub const RIS: Dialect = Dialect {
         (&["PM"], Slot::PublicId(Scheme::Pmid), Joined),
         (&["ID"], Slot::CitationKey, Joined),
         (&["UR", "L2", "L3", "M3", "AN"], Slot::Link, Apart),
-        (&["KW"], Slot::IndexTerm, Apart),
+        (&["PT"], Slot::Type, Joined),
         (&["CR"], Slot::CitedText, Joined),
     ],
     finish,
@@ -69,12 +70,27 @@ fn finish(fields: &Fields, draft: &mut Draft) {
         () => &[],
     };
     fields.values(pmid_tags).for_each(|pmid| draft.paper.offer_id(Scheme::Pmid, &pmid));
+    // Cochrane's "PUBMED 20123456,EMBASE 358123456".
+    for ids in fields.values(&["C3"]) {
+        ids.split(',')
+            .filter_map(|id| id.trim().strip_prefix("PUBMED "))
+            .for_each(|pmid| draft.paper.offer_id(Scheme::Pmid, pmid));
+    }
+    fields
+        .lines(&["KW"])
+        .flatten()
+        .flat_map(|line| line.split("; "))
+        .for_each(|term| draft.put(Slot::IndexTerm, term));
     fields.values(&["C2"]).for_each(|id| draft.put(Slot::Link, &id));
     fields.values(&["AN"]).filter(|id| id.starts_with("WOS:")).for_each(|id| draft.put(Slot::Alias, &id));
     if is_from("scopus") || is_from("embase") {
         fields.values(&["M3"]).for_each(|kind| draft.put(Slot::Type, &kind));
     }
+    draft.paper.retracted |= fields.values(&["M3"]).any(|kinds| kinds.contains("Retracted Publication"));
     for note in fields.values(&["N1"]) {
+        if note.starts_with("PMID:") || note.starts_with("arXiv:") {
+            draft.put(Slot::Note, &note);
+        }
         let references =
             note.strip_prefix("References:").into_iter().flat_map(|list| split_list(list, Slot::CitedText));
         references.for_each(|reference| draft.put(Slot::CitedText, &reference));

@@ -11,6 +11,7 @@ pub const WOS: Dialect = Dialect {
     signature: &[&["PT"], &["TI"], &["ER", "UT", "SO", "PY"]],
     starts: |fields, tag, _| tag == "PT" && !fields.0.is_empty(),
     end: Some("ER"),
+    indent_wraps: false,
     tags: &[
         (&["TI"], Slot::Title, Joined),
         (&["AB"], Slot::Abstract, Joined),
