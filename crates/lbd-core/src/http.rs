@@ -1,7 +1,7 @@
 //! Polite HTTP: paced, retried, and never repeating a key.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -172,10 +172,13 @@ impl Client {
         // Counted from the reply, the pace holds at the server however long a connection took to open.
         *next_turn = Instant::now() + *interval;
         let mut response = response?;
-        let seconds =
-            response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
+        let retry_after = response.headers().get("retry-after").and_then(|value| {
+            let value = value.to_str().ok()?.trim();
+            let until_date = || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
+            value.parse().ok().map(Duration::from_secs).or_else(until_date)
+        });
         let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
-        Ok(Reply { status: response.status().as_u16(), retry_after: seconds.map(Duration::from_secs), body })
+        Ok(Reply { status: response.status().as_u16(), retry_after, body })
     }
 
     /// The start of a reply or a message, on one line and without the key.

@@ -28,6 +28,7 @@ pub mod http;
 mod ids;
 mod progress;
 mod ragged;
+pub mod vector;
 
 pub use array::Array;
 pub use error::{Error, Result};

@@ -8,8 +8,14 @@
 //! assert!(benjamini_hochberg(&[p, 0.4])[0] < 1e-9);
 //! ```
 
+mod logistic;
+mod plot;
 mod retrieval;
+mod roc;
 mod significance;
 
+pub use logistic::{Example, fit_logistic, sigmoid};
+pub use plot::{Panel, roc_svg};
 pub use retrieval::{Confusion, ndcg};
+pub use roc::Roc;
 pub use significance::{benjamini_hochberg, ln_hypergeometric_tail};

@@ -104,7 +104,8 @@ impl Cooccurrence {
         shared as f32 / (self.count(one) + self.count(other) - shared).max(1) as f32
     }
 
-    pub(crate) fn quality(&self, concept: ConceptId) -> f32 {
+    /// How good a finding `concept` is, from 0 to 1.
+    pub fn quality(&self, concept: ConceptId) -> f32 {
         self.quality[concept.index()]
     }
 

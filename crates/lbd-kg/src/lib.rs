@@ -1,7 +1,8 @@
 //! Which concepts share papers, and Swanson's ABC discovery over them: if A is found with B and B with
 //! C, but never A with C, then A and C may be linked.
 //!
-//! The graph knows concepts and papers only by number.
+//! It also has the [signals](Period) and the [history](History) by which links are predicted, and MOLIERE's
+//! layered [network](Network). The graph knows concepts and papers only by number.
 //!
 //! ```
 //! use lbd_core::{ConceptId, Occurrence, Places};
@@ -19,10 +20,16 @@
 
 mod bridge;
 mod graph;
+mod history;
+mod network;
 mod profile;
+mod signals;
 
 pub use bridge::{Bridge, pooled_score};
 pub use graph::{Cooccurrence, Subject};
+pub use history::{History, Trial};
+pub use network::{Layer, Network, Node};
 pub use profile::Profile;
 /// A set of papers, by their numbers.
 pub use roaring::RoaringBitmap as PaperSet;
+pub use signals::{Period, Popularity, Signals, Signature};

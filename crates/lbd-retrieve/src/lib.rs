@@ -1,4 +1,5 @@
-//! Keyword search over papers: BM25 on tantivy, with phrases, Boolean operators and snippets.
+//! Keyword search over papers: BM25 on tantivy, with phrases, Boolean operators and snippets. And
+//! [vector search](VectorIndex), exact or approximate.
 //!
 //! ```
 //! use lbd_corpus::Paper;
@@ -18,11 +19,13 @@ mod index;
 mod query;
 mod shard;
 mod snippet;
+mod vector;
 
 pub use index::{Found, Hit, KeywordIndex};
 pub use query::Query;
 pub use shard::Shard;
 pub use snippet::{Highlighter, Snippet};
+pub use vector::{ExactIndex, Filter, GraphIndex, GraphParams, Neighbour, VectorIndex};
 
 /// What can go wrong in a search.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +34,15 @@ pub enum Error {
     /// The search engine failed.
     #[error("the search index failed")]
     Engine(#[source] Box<dyn std::error::Error + Send + Sync>),
+    /// A vector has the wrong length, or a value that is not finite.
+    #[error("a vector must have {dimensions} finite values, and at least one")]
+    Vector {
+        /// The length that the index has.
+        dimensions: usize,
+    },
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] lbd_core::Cancelled),
 }
 
 impl Error {

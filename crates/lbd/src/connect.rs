@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::grouping::{Group, Names};
 use crate::subject::Resolved;
-use crate::{Error, Evidence, Extent, Literature, Note, Result, Side, Subject};
+use crate::{Error, Evidence, Extent, Hypothesis, Literature, Note, Result, Side, Subject};
 
 /// Enough bridges for a link's score, however few are shown.
 const SCORED_BRIDGES: usize = 20;
@@ -19,11 +19,13 @@ pub struct ConnectParams {
     pub top: usize,
     /// How many sentences to give on each side of a bridge.
     pub sentences: usize,
+    /// How many topics to give. With none there is no path and no metric either, and no vectors are trained.
+    pub topics: usize,
 }
 
 impl Default for ConnectParams {
     fn default() -> Self {
-        Self { top: 15, sentences: 1 }
+        Self { top: 15, sentences: 1, topics: 5 }
     }
 }
 
@@ -35,14 +37,21 @@ pub struct Connection {
     pub a: Subject,
     /// How C was understood.
     pub c: Subject,
-    /// The evidence pooled over the bridges. It compares links within one corpus.
+    /// The [default score](crate::Scorer::Default), from 0 to 1. It compares links within one corpus.
     pub score: f32,
+    /// The percentage of A's pairs with concepts as common as C that score lower, if there are enough of them.
+    pub percentile: Option<f32>,
+    /// The evidence pooled over the bridges.
+    pub bridge_score: f32,
     /// How many papers already hold both.
     pub direct: u32,
     /// The best of those papers.
     pub direct_evidence: Vec<Evidence>,
     /// The best bridges.
     pub bridges: Vec<Bridge>,
+    /// The path, the topics and the metrics.
+    #[serde(flatten)]
+    pub hypothesis: Hypothesis,
     /// What a reader must know.
     pub notes: Vec<Note>,
     /// The papers that it rests on.
@@ -56,6 +65,7 @@ impl Connection {
             .iter()
             .chain(self.bridges.iter().flat_map(|bridge| &bridge.evidence))
             .map(|found| found.id.as_str())
+            .chain(self.hypothesis.papers().map(|paper| paper.id.as_str()))
     }
 }
 
@@ -146,7 +156,7 @@ impl Literature {
     /// phrase, or a Boolean query over them, and a concept includes its synonyms and narrower terms.
     pub fn connect(&self, a: &str, c: &str, params: &ConnectParams) -> Result<Connection> {
         let (start, end) = (Start::new(self, a)?, self.resolve(c)?);
-        if start.a.subject == end.subject && start.a.name.eq_ignore_ascii_case(&end.name) {
+        if start.a.is_same(&end) {
             return Err(Error::SameConcept { a: a.to_owned(), c: c.to_owned() });
         }
         let link = start.link(&end, params.top);
@@ -161,10 +171,16 @@ impl Literature {
             .map(|(inner, outer)| Note::Contained { inner: inner.name.clone(), outer: outer.name.clone() });
         notes.extend(contained.or((link.score == 0.0).then_some(Note::NoBridges)));
         notes.extend(bridges.first().filter(|bridge| bridge.q_value.is_none()).map(|_| Note::Untestable));
+        let (score, percentile) = start.overall_score(&end)?;
+        let hypothesis =
+            (params.topics > 0).then(|| self.hypothesis([&start.a, &end], params.topics, &mut notes));
         Ok(Connection {
+            hypothesis: hypothesis.transpose()?.unwrap_or_default(),
             a: start.a.describe(start.names.links),
             c: end.describe(start.names.links),
-            score: link.score,
+            score,
+            percentile,
+            bridge_score: link.score,
             direct: both.len() as u32,
             direct_evidence: self.evidence(
                 [&start.a, &end],

@@ -1,12 +1,13 @@
 //! What a concept might be linked to.
 
 use lbd_core::ConceptId;
-use lbd_ie::{Kind, is_everyday_word};
+use lbd_ie::Kind;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::connect::{Link, Start};
 use crate::grouping::Group;
+use crate::score::forecast::{Forecast, Point};
 use crate::subject::Resolved;
 use crate::{Bridge, Extent, Literature, Note, Result, Subject};
 
@@ -68,7 +69,8 @@ pub struct Candidate {
     pub variants: Vec<String>,
     /// Its plain types, where they are known.
     pub types: Vec<Kind>,
-    /// The evidence pooled over its bridges, times its own quality as a concept.
+    /// The evidence pooled over its bridges, times its own quality as a concept, times the root of the
+    /// default score that the pair would have if both were of typical popularity.
     pub score: f32,
     /// The papers that hold it or a narrower concept.
     pub papers: u32,
@@ -102,7 +104,9 @@ impl Literature {
     /// The concepts that are never, or barely, mentioned with `a`, ranked by the evidence of their
     /// bridges. `a` is read as in [`connect`](Self::connect).
     pub fn discover(&self, a: &str, params: &DiscoverParams) -> Result<Discovery> {
-        let search = Search { start: Start::new(self, a)?, params };
+        let (start, forecast) = (Start::new(self, a)?, self.forecast()?);
+        let point = forecast.space.point(&start.names.links.graph, &start.a.subject);
+        let search = Search { start, forecast, point, params };
         let Start { names, a, .. } = &search.start;
         let neighbours = search.neighbours();
         let mut notes: Vec<Note> = search
@@ -137,6 +141,8 @@ impl Literature {
 
 struct Search<'a> {
     start: Start<'a>,
+    forecast: &'a Forecast,
+    point: Point,
     params: &'a DiscoverParams,
 }
 
@@ -204,16 +210,7 @@ impl Search<'_> {
         let (mut unknown, mut other_kind, mut linked, mut open) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for name in list {
-            // Gene symbols such as WAS and CAT must not be read as words.
-            let resolved = match !name.contains(char::is_lowercase) && is_everyday_word(name) {
-                true => names
-                    .links
-                    .concepts
-                    .find_acronym(name)
-                    .map(|concept| Resolved::of_concept(concept, names.links)),
-                false => literature.try_resolve(name)?,
-            };
-            match resolved {
+            match literature.resolve_listed(name)? {
                 None => unknown.push(name.clone()),
                 Some(c) if !self.has_kind(c.concept()) => other_kind.push(name.clone()),
                 Some(c)
@@ -239,7 +236,10 @@ impl Search<'_> {
 
     fn finalist(&self, c: Resolved, quality: f32) -> Finalist {
         let link = self.start.link(&c, self.params.bridges);
-        Finalist { score: link.score * quality, c, link }
+        let affinity = self
+            .forecast
+            .affinity(&self.point, &self.forecast.space.point(&self.start.names.links.graph, &c.subject));
+        Finalist { score: link.score * quality * affinity.sqrt(), c, link }
     }
 
     fn explain(

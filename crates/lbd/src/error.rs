@@ -5,9 +5,25 @@ pub enum Error {
     /// The corpus cannot be read.
     #[error(transparent)]
     Corpus(#[from] lbd_corpus::Error),
-    /// The search index failed.
+    /// An index failed.
     #[error(transparent)]
-    Search(#[from] lbd_retrieve::Error),
+    Search(lbd_retrieve::Error),
+    /// Vectors could not be trained.
+    #[error(transparent)]
+    Vectors(lbd_embed::Error),
+    /// There is nothing to validate on.
+    #[error(
+        "there are {past_papers} papers before {cut} and {future_papers} from then on, and they give no new link between concepts \
+         that were in 5 earlier papers; choose another year, or add papers"
+    )]
+    NoNewLinks {
+        /// The first year of the future.
+        cut: i32,
+        /// How many papers come before it.
+        past_papers: usize,
+        /// How many do not.
+        future_papers: usize,
+    },
     /// The caller stopped the work.
     #[error(transparent)]
     Cancelled(#[from] lbd_core::Cancelled),
@@ -49,6 +65,24 @@ pub enum Error {
         /// How many papers the scope hides.
         hidden: usize,
     },
+}
+
+impl From<lbd_retrieve::Error> for Error {
+    fn from(error: lbd_retrieve::Error) -> Self {
+        match error {
+            lbd_retrieve::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Search(error),
+        }
+    }
+}
+
+impl From<lbd_embed::Error> for Error {
+    fn from(error: lbd_embed::Error) -> Self {
+        match error {
+            lbd_embed::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Vectors(error),
+        }
+    }
 }
 
 fn suggestion(names: &[String]) -> String {

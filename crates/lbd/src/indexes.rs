@@ -7,19 +7,28 @@ use lbd_corpus::{Batch, Paper, Place, Selection};
 use lbd_ie::{Concepts, Tokens, Vocabulary};
 use lbd_kg::Cooccurrence;
 use lbd_retrieve::{KeywordIndex, Shard};
+use lbd_topic::PolyMulti;
 use rayon::prelude::*;
 
 use crate::cache::Entry;
+use crate::hypothesis::{Atlas, Polynomial};
+use crate::score::forecast::Forecast;
 use crate::{Error, Literature, Result};
 
 const SELECTION: Format = Format::new(b"selected", 1);
 const LINKS: Format = Format::new(b"links   ", 1);
+const FORECAST: Format = Format::new(b"forecast", 1);
+const ATLAS: Format = Format::new(b"atlas   ", 1);
+const POLYNOMIAL: Format = Format::new(b"polynom ", 1);
 
 #[derive(Default)]
 pub(crate) struct Indexes {
     selection: OnceLock<Selection>,
     links: OnceLock<Links>,
     keywords: OnceLock<KeywordIndex>,
+    forecast: OnceLock<Forecast>,
+    atlas: OnceLock<Atlas>,
+    polynomial: OnceLock<Polynomial>,
 }
 
 /// The concepts, and which papers hold them.
@@ -64,15 +73,44 @@ impl Literature {
         self.includes_retracted || !self.snapshot.is_retracted(place)
     }
 
+    /// The derived file for something that depends on the concepts, and on `more`.
+    fn of_concepts(&self, format: Format, more: impl std::fmt::Debug) -> Entry<'_> {
+        let vocabularies: Vec<u128> = self
+            .vocabularies
+            .iter()
+            .map(|vocabulary| fingerprint(&Vocabulary::FORMAT.encode(vocabulary)))
+            .collect();
+        self.cached(format, (self.includes_retracted, vocabularies, more))
+    }
+
     pub(crate) fn links(&self) -> Result<&Links> {
-        get_or_build(&self.indexes.links, || {
-            let vocabularies: Vec<u128> = self
-                .vocabularies
-                .iter()
-                .map(|vocabulary| fingerprint(&Vocabulary::FORMAT.encode(vocabulary)))
-                .collect();
-            self.cached(LINKS, (self.includes_retracted, vocabularies)).load_or_build(|| self.build_links())
+        get_or_build(&self.indexes.links, || self.of_concepts(LINKS, ()).load_or_build(|| self.build_links()))
+    }
+
+    pub(crate) fn forecast(&self) -> Result<&Forecast> {
+        let fit = || {
+            let (graph, stage) =
+                (&self.links()?.graph, Stage::begin(&*self.progress, "Fitting the scorer", 1));
+            let forecast = Forecast::fit(graph, &self.years()?, self.seed);
+            Ok(stage.advance(1).map(|()| forecast)?)
+        };
+        get_or_build(&self.indexes.forecast, || self.of_concepts(FORECAST, self.seed).load_or_build(fit))
+    }
+
+    pub(crate) fn atlas(&self) -> Result<&Atlas> {
+        get_or_build(&self.indexes.atlas, || {
+            self.of_concepts(ATLAS, (self.seed, self.has_full_text_vectors))
+                .load_or_build(|| Atlas::build(self))
         })
+    }
+
+    /// `None` where the corpus has no links to fit it on.
+    pub(crate) fn polynomial(&self) -> Result<Option<&PolyMulti>> {
+        let load = || {
+            self.of_concepts(POLYNOMIAL, (self.seed, self.has_full_text_vectors))
+                .load_or_build(|| self.fit_polynomial())
+        };
+        Ok(get_or_build(&self.indexes.polynomial, load)?.fitted.as_ref())
     }
 
     fn build_links(&self) -> Result<Links> {

@@ -32,12 +32,15 @@ mod evidence;
 #[cfg(feature = "online")]
 mod fetch;
 mod grouping;
+mod hypothesis;
 mod indexes;
 mod info;
 mod literature;
 mod note;
+mod score;
 mod search;
 mod subject;
+mod validate;
 
 pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
@@ -45,15 +48,18 @@ pub use error::{Error, Result};
 pub use evidence::{Evidence, Qualified, Quote, Side};
 #[cfg(feature = "online")]
 pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
+pub use hypothesis::{AllMetrics, Cited, Hypothesis, Step, Topic};
 pub use info::{Extent, Info};
 pub use lbd_core::{Progress, Silent};
 pub use lbd_corpus::{Paper, Transaction};
 pub use lbd_ie::{Kind, Vocabulary};
 pub use literature::Literature;
 pub use note::Note;
+pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
 pub use search::{Hit, Search};
 pub use subject::{Matched, Subject};
+pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};
 pub use {
-    lbd_core as core, lbd_corpus as corpus, lbd_eval as eval, lbd_ie as ie, lbd_kg as kg,
-    lbd_retrieve as retrieve,
+    lbd_core as core, lbd_corpus as corpus, lbd_embed as embed, lbd_eval as eval, lbd_ie as ie, lbd_kg as kg,
+    lbd_retrieve as retrieve, lbd_topic as topic,
 };

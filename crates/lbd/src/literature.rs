@@ -20,6 +20,8 @@ pub struct Literature {
     pub(crate) snapshot: Snapshot,
     pub(crate) scope: Scope,
     pub(crate) includes_retracted: bool,
+    pub(crate) has_full_text_vectors: bool,
+    pub(crate) seed: u64,
     /// Beside those stored with the corpus.
     pub(crate) vocabularies: Arc<Vec<Vocabulary>>,
     pub(crate) cache: Cache,
@@ -44,6 +46,8 @@ impl Literature {
             snapshot,
             scope: Scope::default(),
             includes_retracted: false,
+            has_full_text_vectors: false,
+            seed: 0,
             vocabularies: Arc::default(),
             progress: Arc::new(Silent),
             indexes: Arc::default(),
@@ -69,6 +73,16 @@ impl Literature {
     /// Uses `vocabulary` too, without storing it.
     pub fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
         self.changed(|literature| Arc::make_mut(&mut literature.vocabularies).push(vocabulary))
+    }
+
+    /// The seed of every random step. The default is 0.
+    pub fn with_seed(self, seed: u64) -> Self {
+        self.changed(|literature| literature.seed = seed)
+    }
+
+    /// Trains the skip-gram vectors on full text too. Everything else still rests on abstracts.
+    pub fn with_full_text_vectors(self) -> Self {
+        self.changed(|literature| literature.has_full_text_vectors = true)
     }
 
     /// Reports the building of indexes to `progress`, which can also cancel it.
@@ -98,7 +112,12 @@ impl Literature {
         Ok(self.snapshot.paper(self.selection()?.places[number as usize])?)
     }
 
-    fn number_in(&self, places: &[Place], place: Place) -> Option<usize> {
+    /// The year of each paper, by number.
+    pub(crate) fn years(&self) -> Result<Vec<Option<i32>>> {
+        Ok(self.selection()?.places.iter().map(|&place| self.snapshot.year(place)).collect())
+    }
+
+    pub(crate) fn number_in(&self, places: &[Place], place: Place) -> Option<usize> {
         places.binary_search_by_key(&self.snapshot.id(place), |&other| self.snapshot.id(other)).ok()
     }
 }

@@ -55,6 +55,17 @@ pub enum Note {
     Unreached(Vec<String>),
     /// Retracted papers that were left out.
     Retracted(usize),
+    /// The default scorer could not be fitted to this corpus.
+    FixedWeights,
+    /// Pairs of known concepts that have no score.
+    Unscored(usize),
+    /// A concept is in too few papers to have a vector.
+    NoVector {
+        /// The concept.
+        subject: String,
+    },
+    /// Nothing in the network joins the two ends.
+    NoPath,
     /// No paper matches a search.
     NoHits,
 }
@@ -89,6 +100,10 @@ impl fmt::Display for Note {
             Self::Contained { inner, outer } => write!(f, "Every paper with {inner} also counts for {outer}, so nothing lies between them."),
             Self::Unreached(names) => write!(f, "From the list, reached by no bridge: {}.", some_of(names)),
             Self::Retracted(papers) => write!(f, "Retracted papers left out: {papers}."),
+            Self::FixedWeights => f.write_str("The corpus is too small, or has too few years, for the scorer to be fitted to it; it uses fixed weights."),
+            Self::Unscored(pairs) => write!(f, "Pairs with no score, because their two ends are the same or the scorer lacks a vector or a path: {pairs}."),
+            Self::NoVector { subject } => write!(f, "{subject} is in too few papers to have a vector, so there are no topics and no metrics."),
+            Self::NoPath => f.write_str("No path through the papers joins the two, so there are no topics."),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use lbd_core::ConceptId;
-use lbd_ie::Wording;
-use lbd_kg::PaperSet;
+use lbd_ie::{Wording, is_everyday_word};
+use lbd_kg::{Node, PaperSet};
 use lbd_retrieve::{Highlighter, Query};
 use roaring::MultiOps;
 use serde::Serialize;
@@ -95,6 +95,18 @@ impl Resolved {
         Some(*self.named.first()?).filter(|_| self.is_one_name)
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.subject == other.subject && self.name.eq_ignore_ascii_case(&other.name)
+    }
+
+    /// Where it stands in the network: at its concepts, or with none at its papers.
+    pub fn nodes(&self) -> Vec<Node> {
+        match self.subject.concepts.is_empty() {
+            true => self.subject.papers.iter().map(Node::Paper).collect(),
+            false => self.subject.concepts.iter().copied().map(Node::Term).collect(),
+        }
+    }
+
     pub fn highlighter(&self) -> Highlighter {
         Highlighter::of_phrases(self.phrases.iter().map(|phrase| phrase.text.as_str()))
     }
@@ -173,7 +185,32 @@ impl Literature {
         Ok(Some(self.read_subject(name)?).filter(|resolved| resolved.papers() > 0))
     }
 
+    /// Like [`try_resolve`](Self::try_resolve), for a name from a list. There, gene symbols such as WAS and
+    /// CAT must not be read as words.
+    pub(crate) fn resolve_listed(&self, name: &str) -> Result<Option<Resolved>> {
+        let links = self.links()?;
+        match !name.contains(char::is_lowercase) && is_everyday_word(name) {
+            true => Ok(links.concepts.find_acronym(name).map(|concept| Resolved::of_concept(concept, links))),
+            false => self.try_resolve(name),
+        }
+    }
+
     fn read_subject(&self, name: &str) -> Result<Resolved> {
+        if let Some(id) = name.strip_prefix("paper:") {
+            let number = |place| {
+                self.number_in(&self.selection().ok()?.places, place).filter(|_| self.is_trusted(place))
+            };
+            let papers = self
+                .snapshot
+                .find(id.trim())
+                .into_iter()
+                .filter_map(number)
+                .map(|number| number as u32)
+                .collect();
+            let (subject, name) = (lbd_kg::Subject { papers, concepts: Vec::new() }, name.to_owned());
+            let unknown = Vec::from_iter(subject.papers.is_empty().then(|| name.clone()));
+            return Ok(Resolved { name, subject, unknown, ..Resolved::default() });
+        }
         let (links, query) = (self.links()?, Query::parse(name));
         let mut resolved = Resolved::default();
         if !query.wanted().is_empty() {

@@ -227,7 +227,7 @@ fn cutoff_equals_a_corpus_that_never_held_later_papers() {
             found.candidates,
             found.notes,
             link.c,
-            link.score,
+            (link.score, link.percentile, link.hypothesis),
             link.bridges,
             literature.search("cold platelets", 9).unwrap().hits,
         )

@@ -1,6 +1,7 @@
 //! The commands and their options.
 
 mod fetch;
+mod scoring;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use lbd::corpus::formats::{Attach, DateOrder, ExportFormat, ReadOptions};
 use lbd::{ConnectParams, DiscoverParams, Kind};
 
 pub use self::fetch::{Common, Fetch, Online};
+pub use self::scoring::{Score, Validate};
 
 /// Find what the scientific literature implies but no paper says.
 #[derive(Parser)]
@@ -43,15 +45,15 @@ pub struct Global {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Print the result of search, discover or connect as CSV
+    /// Print a list of results as CSV
     #[arg(long, global = true)]
     pub csv: bool,
     /// Print the papers behind the result of search, discover or connect, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
-    /// The seed of any random step (search, discover and connect have none)
-    #[arg(long, global = true, value_name = "N")]
-    pub seed: Option<u64>,
+    /// The seed of every random step
+    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
@@ -106,6 +108,12 @@ pub enum Command {
     /// Why might A and C be linked?
     #[command(after_help = "Example: lbd connect \"raynaud disease\" '\"fish oil\" OR eicosapentaenoic'")]
     Connect(Connect),
+    /// Rank a list of pairs
+    #[command(after_help = "Example: lbd score genes-and-disease.csv --csv > scores.csv")]
+    Score(Score),
+    /// How well do the scorers predict this corpus's own later links?
+    #[command(after_help = "Example: lbd validate --cut 2015 --headings --svg roc.svg")]
+    Validate(Validate),
 }
 
 #[derive(clap::Args)]
@@ -250,6 +258,9 @@ pub struct Connect {
     /// How many sentences to show on each side of a bridge
     #[arg(long, default_value_t = ConnectParams::default().sentences, value_name = "N")]
     pub sentences: usize,
+    /// How many topics to show; 0 also leaves out the path and the metrics, whose index takes time to build
+    #[arg(long, default_value_t = ConnectParams::default().topics, value_name = "N")]
+    pub topics: usize,
 }
 
 impl Args {
@@ -268,14 +279,17 @@ impl Args {
         let Global { json, csv, export, until, within, .. } = &self.global;
         let is_question =
             matches!(self.command, Command::Search(_) | Command::Discover(_) | Command::Connect(_));
-        let is_list = is_question || matches!(self.command, Command::Export { .. });
+        let is_list = is_question
+            || matches!(self.command, Command::Export { .. } | Command::Score(_) | Command::Validate(_));
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
         let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
         match &self.command {
             _ if u8::from(*json) + u8::from(*csv) + u8::from(export.is_some()) > 1 => {
                 Some("choose one of --json, --csv and --export")
             }
-            _ if *csv && !is_list => Some("--csv goes with search, discover, connect and export"),
+            _ if *csv && !is_list => {
+                Some("--csv goes with search, discover, connect, score, validate and export")
+            }
             _ if export.is_some() && !is_question => Some("--export goes with search, discover and connect"),
             _ if changes_papers && (until.is_some() || within.is_some()) => {
                 Some("--until and --within limit questions; they do not limit add or remove")

@@ -24,6 +24,7 @@ const NEXT: &[&str] = &[
     "connect migraine magnesium",
     "connect \"raynaud disease\" \"fish oil\"",
     "search '\"blood viscosity\" NOT raynaud'",
+    "validate --cut 1983",
     "show demo-001",
     "info",
 ];
@@ -56,8 +57,8 @@ impl Context {
             papers,
             discover_command: format!("{prefix} discover \"{A}\" --until {UNTIL} --top 3"),
             discovery: literature.discover(A, &DiscoverParams { top: 3, ..DiscoverParams::default() })?,
-            connect_command: format!("{prefix} connect \"{A}\" \"{C}\" --until {UNTIL} --top 3"),
-            connection: literature.connect(A, C, &ConnectParams { top: 3, ..ConnectParams::default() })?,
+            connect_command: format!("{prefix} connect \"{A}\" \"{C}\" --until {UNTIL} --top 3 --topics 2"),
+            connection: literature.connect(A, C, &ConnectParams { top: 3, topics: 2, ..ConnectParams::default() })?,
             next: NEXT.iter().map(|command| format!("{prefix} {command}")).collect(),
             corpus: corpus.to_string_lossy().into_owned(),
         })

@@ -4,6 +4,7 @@ mod demo;
 mod fetch;
 mod papers;
 mod questions;
+mod scoring;
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
@@ -38,6 +39,8 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Search(search) => context.search(&search),
         Command::Discover(discover) => context.discover(&discover),
         Command::Connect(connect) => context.connect(&connect),
+        Command::Score(score) => context.score(&score),
+        Command::Validate(validate) => context.validate(&validate),
     }
 }
 
@@ -49,8 +52,8 @@ struct Context {
 
 impl Context {
     fn literature(&self) -> Result<Literature> {
-        let Global { corpus, until, within, include_retracted, .. } = &self.global;
-        let literature = Literature::open(corpus)?.with_progress(Arc::clone(&self.progress));
+        let Global { corpus, until, within, include_retracted, seed, .. } = &self.global;
+        let literature = Literature::open(corpus)?.with_seed(*seed).with_progress(Arc::clone(&self.progress));
         let literature = until.iter().copied().fold(literature, Literature::until);
         let literature = within.iter().fold(literature, Literature::within);
         Ok(if *include_retracted { literature.including_retracted() } else { literature })

@@ -35,9 +35,10 @@ impl Context {
         checked.unwrap_or(Ok(())).context("not every candidate was checked")
     }
 
-    pub(super) fn connect(&self, Connect { a, c, top, sentences }: &Connect) -> Result<()> {
+    pub(super) fn connect(&self, Connect { a, c, top, sentences, topics }: &Connect) -> Result<()> {
         let literature = self.literature()?;
-        let link = literature.connect(a, c, &ConnectParams { top: *top, sentences: *sentences })?;
+        let link =
+            literature.connect(a, c, &ConnectParams { top: *top, sentences: *sentences, topics: *topics })?;
         self.answer(&literature, &link, link.paper_ids())
     }
 }

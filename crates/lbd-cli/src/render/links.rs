@@ -76,13 +76,18 @@ impl Render for Connection {
             ));
             self.direct_evidence.iter().for_each(|evidence| render_evidence(evidence, page));
         }
+        let standing = self
+            .percentile
+            .map(|percentile| format!(", above {percentile:.0}% of A's pairs with concepts as common as C"));
+        page.paragraph(&format!(
+            "It scores {}{}.",
+            bold(&format!("{:.2}", self.score)),
+            standing.unwrap_or_default()
+        ));
         render_cautions(&self.cautions(), page);
         if !self.bridges.is_empty() {
             page.blank();
-            page.paragraph(&format!(
-                "Bridges (B), which together score {:.2}. Each is an association, and not a cause.",
-                self.score
-            ));
+            page.paragraph("Bridges (B). Each is an association, and not a cause.");
         }
         for (bridge, rank) in self.bridges.iter().zip(1..) {
             let q_value = bridge.q_value.map(|q| match q {
@@ -100,6 +105,7 @@ impl Render for Connection {
             );
             bridge.evidence.iter().for_each(|evidence| render_evidence(evidence, page));
         }
+        self.hypothesis.render(page);
     }
 }
 

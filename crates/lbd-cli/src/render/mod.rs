@@ -1,7 +1,9 @@
 //! Results as people read them, and as tables.
 
+mod hypothesis;
 mod links;
 mod papers;
+mod scoring;
 mod search;
 mod tour;
 
@@ -9,6 +11,7 @@ use lbd::corpus::Hidden;
 use lbd::{Extent, Note, Quote};
 
 pub use self::papers::{Loaded, Removed};
+pub use self::scoring::Ranking;
 pub use self::tour::Tour;
 use crate::page::{Page, bold, count, number, printable, warning};
 

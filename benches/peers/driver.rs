@@ -1,0 +1,80 @@
+//! Our side of `hypothesis.py`. It reads the script's files, and prints a line of numbers for each run.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use lbd_core::Silent;
+use lbd_embed::SkipGramParams;
+use lbd_retrieve::{ExactIndex, GraphParams, VectorIndex};
+use lbd_topic::LdaParams;
+
+const DIMENSIONS: usize = 384;
+const NEAREST: usize = 10;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["lda", texts, topics, sweeps] => {
+            let (documents, params) =
+                (numbered(texts)?.1, LdaParams::new(topics.parse()?).sweeps(sweeps.parse()?));
+            let start = Instant::now();
+            let model = params.fit(&documents)?;
+            println!("{} {}", start.elapsed().as_secs_f64(), model.log_likelihood());
+        }
+        ["skip-gram", texts, out] => {
+            let start = Instant::now();
+            let (words, texts) = numbered(texts)?;
+            let vectors = SkipGramParams::default().fit(&words, &texts.into_iter().collect(), &Silent)?;
+            println!("{}", start.elapsed().as_secs_f64());
+            vectors.write_text(BufWriter::new(File::create(out)?))?;
+        }
+        ["search", vectors, queries, truth, breadths @ ..] => search([vectors, queries, truth], breadths)?,
+        _ => bail!("run benches/peers/hypothesis.py"),
+    }
+    Ok(())
+}
+
+/// The words of a file, and its lines as their numbers.
+fn numbered(path: &str) -> Result<(Vec<String>, Vec<Vec<u32>>)> {
+    let (text, mut words, mut numbers) = (fs::read_to_string(path)?, Vec::new(), HashMap::new());
+    let mut number = |word| {
+        *numbers.entry(word).or_insert_with(|| {
+            words.push(String::from(word));
+            words.len() as u32 - 1
+        })
+    };
+    let lines = text.lines().map(|line| line.split(' ').map(&mut number).collect()).collect();
+    Ok((words, lines))
+}
+
+fn array<T: bytemuck::Pod>(path: &str) -> Result<Vec<T>> {
+    Ok(fs::read(path)?.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
+}
+
+fn search([vectors, queries, truth]: [&str; 3], breadths: &[&str]) -> Result<()> {
+    let (vectors, queries, truth) = (array::<f32>(vectors)?, array::<f32>(queries)?, array::<u32>(truth)?);
+    let start = Instant::now();
+    let mut index = GraphParams::default().build(ExactIndex::new(vectors, DIMENSIONS)?, &Silent)?;
+    println!("{}", start.elapsed().as_secs_f64());
+    for breadth in breadths {
+        index = index.with_breadth(breadth.parse()?);
+        let (mut fastest, mut hits) = (f64::MAX, 0);
+        for _ in 0..3 {
+            let start = Instant::now();
+            let found = queries
+                .chunks(DIMENSIONS)
+                .map(|query| index.nearest(query, NEAREST, None))
+                .collect::<Result<Vec<_>, _>>()?;
+            fastest = fastest.min(start.elapsed().as_secs_f64());
+            let lists = found.iter().zip(truth.chunks(NEAREST));
+            hits = lists
+                .map(|(found, truth)| found.iter().filter(|found| truth.contains(&found.index)).count())
+                .sum();
+        }
+        println!("{} {}", hits as f64 / truth.len() as f64, (truth.len() / NEAREST) as f64 / fastest);
+    }
+    Ok(())
+}
