@@ -61,7 +61,7 @@ def main(binary: Path, data: Path, corpus: Path) -> None:
 
     report("ACL: add", [fresh(corpus, "add", data / "corpora/acl-anthology.tar.gz") for _ in range(3)])
     for command, more in [("discover", []), ("connect", ["summarization"]), ("search", [])]:
-        cold = [fresh(corpus / "derived", command, CONCEPTS[0], *more) for _ in range(3)]
+        cold = [fresh(corpus / "derived", command, CONCEPTS[0], *more) for _ in range(1 if more else 3)]
         report(f"ACL: first {command}", cold)
         for concept in CONCEPTS:
             warm = [seconds(lbd, command, concept, *more) for _ in range(ROUNDS)]

@@ -30,7 +30,7 @@ BINARIES, DATA, WORK = map(Path, sys.argv[1:4])
 THREADS = 2
 SWEEPS = 50
 CUT = 2000
-BREADTHS = [16, 24, 32, 48, 64, 96, 128, 192]
+BREADTHS = [16, 24, 32, 48, 64, 96, 128]
 RECALL = 0.98
 
 
@@ -119,7 +119,7 @@ def embeddings() -> Any:
     if not (WORK / "titles.npy").exists():
         repository = "Xenova/all-MiniLM-L6-v2"
         tokenizer = Tokenizer.from_file(hf_hub_download(repository, "tokenizer.json"))
-        tokenizer.enable_padding()
+        tokenizer.enable_padding(length=None)
         session = onnxruntime.InferenceSession(hf_hub_download(repository, "onnx/model_quantized.onnx"))
         titles = sorted({paper["title"] for paper in papers("acl-anthology.tar.gz") if "title" in paper})
         titles, rows = sorted(random.Random(1).sample(titles, 62_000), key=len), []

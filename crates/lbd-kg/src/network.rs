@@ -73,6 +73,7 @@ impl Network {
         }
         rows.par_iter_mut().for_each(|row| {
             row.sort_unstable_by_key(|edge| (edge.cost.to_bits(), edge.to));
+            // Two nodes that are each other's neighbours were joined twice.
             row.dedup_by_key(|edge| edge.to);
         });
         Self { edges: rows.into_iter().collect(), ..network }

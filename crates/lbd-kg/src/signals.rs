@@ -58,8 +58,9 @@ pub struct Signature {
     pub as_heading: Popularity,
     /// How many other headings those have.
     pub fellow_headings: u32,
+    /// How many headings each of them has, on average.
+    pub headings_per_paper: f32,
     papers: PaperSet,
-
     company: Vec<Company>,
     length: f32,
 }
@@ -129,6 +130,10 @@ impl Period {
             let weight =
                 if places.is_prominent() || places.contains(Places::HEADING) { 1.0 } else { IN_PASSING };
             let is_heading = places.contains(Places::HEADING);
+            if is_heading {
+                signature.headings_per_paper +=
+                    (step * row.iter().filter(|found| found.places.contains(Places::HEADING)).count()) as f32;
+            }
             for found in row {
                 let (sum, is_fellow) = shared.entry(found.concept.0).or_default();
                 *sum += weight;
@@ -141,7 +146,7 @@ impl Period {
                 popularity.add(step as f32, recency);
             }
         }
-
+        signature.headings_per_paper /= signature.as_heading.papers.max(1.0);
         let company = |(concept, (shared, is_fellow)): (u32, (f32, bool))| {
             let rate = self.counts[concept as usize] as f32 / self.total as f32;
             // Rare pairs have the highest PMI, and the least evidence.
@@ -180,7 +185,6 @@ impl Period {
                 let rarity = 1.0 / self.counts[one.concept as usize] as f32;
                 signals.ppmi_cosine += one.ppmi * other.ppmi;
                 signals.resource_allocation += rarity;
-
                 signals.heading_allocation += f32::from(one.is_fellow && other.is_fellow) * rarity;
                 signals.walk += one.share * other.share * rarity * self.total as f32;
             }

@@ -16,6 +16,7 @@
 mod metrics;
 mod model;
 mod params;
+mod pass;
 mod poly_multi;
 mod sampler;
 mod walk;

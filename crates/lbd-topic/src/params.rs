@@ -6,7 +6,7 @@ use crate::sampler::Chain;
 use crate::{Error, Lda, Result};
 
 /// With fewer tokens in a shard, threads cost more than they save.
-const LEAST_SHARD_TOKENS: usize = 10_000;
+const LEAST_SHARD_TOKENS: usize = 4000;
 
 /// The settings of latent Dirichlet allocation, fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004).
 ///
@@ -54,7 +54,7 @@ impl LdaParams {
         Self { seed, ..self }
     }
 
-    /// The most threads that can share the work; by default, those of the rayon pool. The result depends on
+    /// Into how many parts the work is cut; by default, two for each thread. The result depends on
     /// this number and not on the threads. With one, the sampler is exact; with more, each sees the others'
     /// changes to the sizes of the topics a little late (Yan et al. 2009).
     pub fn shards(self, shards: usize) -> Self {
@@ -83,7 +83,7 @@ impl LdaParams {
             return Err(Error::NoWords);
         }
         let shards =
-            self.shards.unwrap_or_else(rayon::current_num_threads).min(tokens / LEAST_SHARD_TOKENS).max(1);
+            self.shards.unwrap_or(2 * rayon::current_num_threads()).min(tokens / LEAST_SHARD_TOKENS).max(1);
         let (mut chain, stage) =
             (Chain::new(self, &documents, shards), Stage::begin(progress, "Finding topics", self.sweeps));
         for _ in 0..self.sweeps {

@@ -11,10 +11,13 @@ pub enum Error {
     /// Vectors could not be trained.
     #[error(transparent)]
     Vectors(lbd_embed::Error),
+    /// None of the caller's pairs can be validated on.
+    #[error("none of the pairs is of two concepts that are each in 5 earlier papers, and together in none")]
+    NoUsablePairs,
     /// There is nothing to validate on.
     #[error(
         "there are {past_papers} papers before {cut} and {future_papers} from then on, and they give no new link between concepts \
-         that were in 5 earlier papers; choose another year, or add papers"
+         that were in 5 earlier papers; choose another year, or add dated papers"
     )]
     NoNewLinks {
         /// The first year of the future.

@@ -64,6 +64,12 @@ pub enum Note {
         /// The concept.
         subject: String,
     },
+    /// PolyMulti could not be fitted.
+    NoPolynomial,
+    /// The user's pairs that could not serve as new links.
+    DroppedPairs(usize),
+    /// A validation rests on so few new links.
+    FewLinks(usize),
     /// Nothing in the network joins the two ends.
     NoPath,
     /// No paper matches a search.
@@ -103,6 +109,9 @@ impl fmt::Display for Note {
             Self::FixedWeights => f.write_str("The corpus is too small, or has too few years, for the scorer to be fitted to it; it uses fixed weights."),
             Self::Unscored(pairs) => write!(f, "Pairs with no score, because their two ends are the same or the scorer lacks a vector or a path: {pairs}."),
             Self::NoVector { subject } => write!(f, "{subject} is in too few papers to have a vector, so there are no topics and no metrics."),
+            Self::NoPolynomial => f.write_str("There is no poly_multi: the latest papers make no new links to fit it on."),
+            Self::DroppedPairs(pairs) => write!(f, "Pairs left out as repeated, already linked, or of a concept in under 5 earlier papers: {pairs}."),
+            Self::FewLinks(links) => write!(f, "With so few new links ({links}), the figures and their intervals mean little."),
             Self::NoPath => f.write_str("No path through the papers joins the two, so there are no topics."),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }

@@ -75,7 +75,7 @@ fn bridges_are_specific_and_everyday_words_are_not_bridges() {
         link.bridges.iter().map(|bridge| (bridge.concept.as_str(), bridge.with_a, bridge.with_c)).collect();
     bridges.sort();
     assert_eq!(bridges, [("blood viscosity", 2, 1), ("platelet aggregation", 2, 1)]);
-    assert_eq!((link.direct, link.notes.last()), (0, Some(&Note::Untestable)));
+    assert!(link.direct == 0 && link.notes.contains(&Note::Untestable));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::RangedU64ValueParser;
 use lbd::corpus::formats::input::Encoding;
 use lbd::{Scorer, TextUse, ValidateParams};
 
@@ -36,10 +37,10 @@ pub struct Validate {
     #[arg(long, requires = "pairs")]
     pub encoding: Option<Encoding>,
     /// How many new links to draw
-    #[arg(long, default_value_t = ValidateParams::default().links, value_name = "N")]
+    #[arg(long, default_value_t = ValidateParams::default().links, value_parser = RangedU64ValueParser::<usize>::new().range(1..), value_name = "N")]
     pub links: usize,
     /// How many of them go to the metrics that fit topics for each pair
-    #[arg(long, default_value_t = ValidateParams::default().topic_links, value_name = "N")]
+    #[arg(long, default_value_t = ValidateParams::default().topic_links, value_parser = RangedU64ValueParser::<usize>::new().range(1..), value_name = "N")]
     pub topic_links: usize,
     /// Judge only these scorers [default: all]
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
@@ -48,7 +49,7 @@ pub struct Validate {
     #[arg(long, default_value_t = ValidateParams::default().starts, value_name = "N")]
     pub starts: usize,
     /// Halve the earlier papers this many times
-    #[arg(long, default_value_t = 0, value_name = "N")]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=16), value_name = "N")]
     pub halve: u32,
     /// Which text of the earlier papers to use
     #[arg(long, value_enum, default_value = "abstracts")]

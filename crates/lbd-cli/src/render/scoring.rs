@@ -1,5 +1,7 @@
 //! The answers of `score` and `validate`.
 
+use std::fmt::Debug;
+
 use lbd::{Judged, Precision, ScoredPair, Scores, Validation};
 use serde::Serialize;
 
@@ -14,8 +16,8 @@ pub struct Ranking {
     pub top: usize,
 }
 
-fn cell(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+fn cell(value: Option<impl Debug>) -> String {
+    value.map(|value| format!("{value:?}")).unwrap_or_default()
 }
 
 impl Render for Ranking {

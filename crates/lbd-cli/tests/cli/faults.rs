@@ -134,13 +134,14 @@ fn damages(file: &PathBuf) -> [Vec<u8>; 4] {
 #[test]
 fn a_damaged_derived_file_is_rebuilt() {
     let desk = Desk::with_sample();
-    let expected = desk.text(CONNECT);
+    let connect = &[CONNECT, &["--threads", "1"]].concat();
+    let expected = desk.text(connect);
     let files = desk.files_in("corpus.lbd/derived");
-    assert_eq!(files.len(), 4);
+    assert_eq!(files.len(), 7);
     for index in 0..4 {
         let damaged: Vec<Vec<u8>> = files.iter().map(|file| damages(file)[index].clone()).collect();
         files.iter().zip(&damaged).for_each(|(file, bytes)| fs::write(file, bytes).unwrap());
-        assert_eq!(desk.text(CONNECT), expected);
+        assert_eq!(desk.text(connect), expected);
         assert!(files.iter().zip(&damaged).all(|(file, bytes)| fs::read(file).unwrap() != *bytes));
     }
 }

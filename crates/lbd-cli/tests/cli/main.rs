@@ -10,6 +10,7 @@ mod mock;
 mod papers;
 mod questions;
 mod real_data;
+mod scoring;
 
 use std::fs;
 use std::io::Write;

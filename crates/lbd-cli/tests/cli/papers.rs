@@ -167,7 +167,7 @@ fn any_result_can_be_exported_as_its_papers() {
         3
     );
     assert_eq!(
-        desk.text(&["connect", "migraine", "magnesium", "--top", "1", "--export", "bibtex"])
+        desk.text(&["connect", "migraine", "magnesium", "--top", "1", "--topics", "0", "--export", "bibtex"])
             .matches("@article{")
             .count(),
         2

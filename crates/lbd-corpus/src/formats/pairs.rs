@@ -11,6 +11,7 @@ const COLUMNS: [[&str; 2]; 3] = [["a", "c"], ["subjectname", "objectname"], ["su
 const SEMMEDDB_NAMES: [usize; 2] = [5, 9];
 
 /// The pairs in a table with the columns `a` and `c`, or in SemMedDB's table of predications, in order.
+/// Negated predications are left out.
 pub fn read_pairs(path: &Path, encoding: Option<Encoding>) -> Result<Vec<[String; 2]>> {
     let mut pairs = Vec::new();
     for input in Input::list(path)? {
@@ -45,6 +46,9 @@ fn read_document(Document { mut text, .. }: Document<'_>, pairs: &mut Vec<[Strin
     while let Some((line, cells)) = if columns.is_some() { rows.next_row()? } else { rows.next_ragged_row()? }
     {
         let cells = cells.map_err(|problem| unreadable(Some(line), problem))?;
+        if cells.iter().any(|cell| cell.starts_with("NEG_")) && cells.len() > 11 {
+            continue;
+        }
         pairs.push(
             columns
                 .unwrap_or(SEMMEDDB_NAMES)

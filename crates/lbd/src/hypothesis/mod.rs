@@ -17,7 +17,7 @@ use crate::subject::Resolved;
 use crate::{Literature, Note, Result};
 
 /// Fixed, so that the topics do not depend on the threads.
-const SHARDS: usize = 2;
+const SHARDS: usize = 4;
 const CONCEPTS_PER_TOPIC: usize = 8;
 const PAPERS_PER_TOPIC: usize = 3;
 /// The polynomial is fitted on this many links, and as many pairs that are none.
@@ -138,6 +138,7 @@ impl Literature {
         };
         let has_topics = metrics.get(Metric::TopicPerWord).is_some();
         let polynomial = has_topics.then(|| self.polynomial()).transpose()?.flatten();
+        notes.extend((has_topics && polynomial.is_none()).then_some(Note::NoPolynomial));
         Ok(Hypothesis {
             path: path.into_iter().map(step).collect::<Result<_>>()?,
             cloud: cloud.as_ref().map_or(0, |cloud| cloud.papers.len()),

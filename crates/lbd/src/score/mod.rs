@@ -85,7 +85,10 @@ impl Literature {
             .count();
         let notes = [
             (!unknown.is_empty()).then_some(Note::Unknown(unknown)),
-            (unscored > 0).then_some(Note::Unscored(unscored)),
+            match scorer == Scorer::PolyMulti && self.polynomial()?.is_none() {
+                true => Some(Note::NoPolynomial),
+                false => (unscored > 0).then_some(Note::Unscored(unscored)),
+            },
             (scorer == Scorer::Default && !self.forecast()?.is_fitted).then_some(Note::FixedWeights),
             self.retraction_note()?,
         ];

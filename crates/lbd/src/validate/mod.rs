@@ -15,6 +15,9 @@ pub use self::precision::Precision;
 use crate::hypothesis::with_full_text;
 use crate::{Error, Extent, Literature, Note, Result, Scorer};
 
+/// With fewer, the bootstrap understates the uncertainty.
+const FEW_LINKS: usize = 30;
+
 /// The settings of [`Literature::validate`].
 #[derive(Clone, Debug)]
 pub struct ValidateParams {
@@ -141,21 +144,41 @@ impl Literature {
         let items = headings.as_ref().unwrap_or(&concepts);
         let trial = items.trial(params.links, self.seed);
         if trial.linked.is_empty() || trial.random.is_empty() {
-            return Err(Error::NoNewLinks { cut, past_papers, future_papers });
+            return Err(if params.pairs.is_some() {
+                Error::NoUsablePairs
+            } else {
+                Error::NoNewLinks { cut, past_papers, future_papers }
+            });
         }
         let seen = past.varied(params)?;
         let (slow, quick): (Vec<Scorer>, Vec<Scorer>) =
             params.scorers.iter().partition(|scorer| scorer.needs_topics());
         let mut scorers = seen.judge(items, &trial, &quick, params.links)?;
         scorers.extend(seen.judge(items, &trial, &slow, params.topic_links)?);
-        let notes = [(!seen.forecast()?.is_fitted).then_some(Note::FixedWeights), self.retraction_note()?];
+        let given = params.pairs.as_ref().map_or(0, Vec::len);
+        let notes = [
+            (!seen.forecast()?.is_fitted).then_some(Note::FixedWeights),
+            (trial.linked.len() < given.min(params.links))
+                .then(|| Note::DroppedPairs(given - trial.linked.len())),
+            (trial.linked.len() < FEW_LINKS).then_some(Note::FewLinks(trial.linked.len())),
+            scorers
+                .iter()
+                .any(|judged| judged.name == Scorer::PolyMulti && judged.auc.is_none())
+                .then_some(Note::NoPolynomial),
+            self.retraction_note()?,
+        ];
         Ok(Validation {
             cut,
             past_papers: seen.selection()?.places.len(),
             future_papers,
             links: trial.linked.len(),
             scorers,
-            discover: Precision::measure(&seen, &past, &concepts.history, params.starts)?,
+            discover: Precision::measure(
+                &seen,
+                &past,
+                &concepts.history,
+                if params.pairs.is_some() { 0 } else { params.starts },
+            )?,
             notes: notes.into_iter().flatten().collect(),
             corpus: self.extent()?,
         })
@@ -213,8 +236,12 @@ impl Literature {
             .collect();
         let scores = self.score_pairs(&self.resolve_pairs(&names)?, scorers)?;
         let judged = |(column, &name): (usize, &Scorer)| {
+            // A pair that has no score counts as middling, so that all scorers face the same pairs.
+            let mut known: Vec<f32> = scores.iter().filter_map(|row| row[column]).collect();
+            known.sort_unstable_by(f32::total_cmp);
+            let median = known.get(known.len() / 2).copied();
             let of = |rows: &mut dyn Iterator<Item = usize>| {
-                Vec::from_iter(rows.filter_map(|row| scores[row][column]))
+                Vec::from_iter(rows.filter_map(|row| scores[row][column].or(median)))
             };
             let (first_matched, positives) = (linked.len() + random.len(), of(&mut (0..linked.len())));
             let rocs = [
@@ -226,7 +253,7 @@ impl Literature {
                 rocs.each_ref().map(|roc| roc.as_ref().map(|roc| roc.interval(self.seed)));
             Judged {
                 name,
-                links: positives.len(),
+                links: scores[..linked.len()].iter().filter(|row| row[column].is_some()).count(),
                 auc,
                 interval,
                 auc_matched,

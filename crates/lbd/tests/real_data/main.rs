@@ -7,6 +7,7 @@
 mod discovery;
 mod import;
 mod labelled;
+mod scoring;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -72,9 +72,12 @@ pub fn write_table<E: From<Error>>(
 }
 
 fn is_formula(cell: &str) -> bool {
-    cell.trim_start_matches('\'')
-        .trim_start_matches(' ')
-        .starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+    let is_negative_decimal = cell.starts_with('-') && cell.contains('.') && cell.parse::<f64>().is_ok();
+    !is_negative_decimal
+        && cell
+            .trim_start_matches('\'')
+            .trim_start_matches(' ')
+            .starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
 }
 
 fn guard_cell(cell: &str) -> Cow<'_, str> {

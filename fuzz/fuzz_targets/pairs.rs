@@ -1,0 +1,8 @@
+//! Tables of pairs.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, data).unwrap();
+    drop(lbd_corpus::formats::read_pairs(file.path(), None));
+});
