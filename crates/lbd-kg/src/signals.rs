@@ -60,6 +60,8 @@ pub struct Signature {
     pub fellow_headings: u32,
     /// How many headings each of them has, on average.
     pub headings_per_paper: f32,
+    /// How alike its papers are: the squared length of their mean, with each concept weighed by its rarity.
+    pub focus: f32,
     papers: PaperSet,
     company: Vec<Company>,
     length: f32,
@@ -164,6 +166,8 @@ impl Period {
             .collect();
         signature.company.sort_unstable_by_key(|company| company.concept);
         signature.length = signature.company.iter().map(|company| company.ppmi.powi(2)).sum::<f32>().sqrt();
+let rarity = |company: &Company| (self.total as f32 / self.counts[company.concept as usize] as f32).ln();
+signature.focus = signature.company.iter().map(|company| (company.share * rarity(company)).powi(2)).sum();
         signature.fellow_headings =
             signature.company.iter().filter(|company| company.is_fellow).count() as u32;
         Signature { papers, ..signature }

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 /// The commonest concepts span the space of the vectors.
 const CONTEXTS: usize = 3000;
-const DIMENSIONS: usize = 64;
+const DIMENSIONS: usize = 32;
 /// About this share of the papers, the latest, plays the future in a fit.
 const FUTURE_SHARE: f64 = 0.25;
-const FITTED_LINKS: usize = 3000;
+const FITTED_LINKS: usize = 6000;
 /// With fewer new links than this, the fixed weights stand.
 const LEAST_LINKS: usize = 100;
 pub(crate) const LEAST_PAPERS: u64 = 5;
@@ -23,13 +23,13 @@ const PULL: f64 = 1.0;
 /// In this many papers as a heading, a subject is taken to be one.
 const HEADING_PAPERS: f32 = 3.0;
 
-const FEATURES: usize = 14;
+const FEATURES: usize = 15;
 type Features = [f64; FEATURES];
 /// The features from this one on describe the pair, and those before it only how common each end is.
 const FIRST_OF_PAIR: usize = 6;
 /// Rounded from fits on two biomedical corpora.
-const FIXED_WEIGHTS: Features = [-4.2, 0.1, 0.15, 0.1, 0.0, 0.0, 0.3, 4.5, 0.4, 1.5, 0.5, 0.0, 0.0, 0.0];
-const FIXED_TYPICAL: Features = [1.0, 5.5, 3.0, 1.0, 0.0, 0.0, 0.0, 0.2, 3.3, 0.9, 0.0, 0.0, 0.0, 0.0];
+const FIXED_WEIGHTS: Features = [-4.2, 0.1, 0.15, 0.1, 0.0, 0.0, 0.3, 4.5, 0.4, 1.5, 0.5, 0.0, 0.0, 0.0, 0.0];
+const FIXED_TYPICAL: Features = [1.0, 5.5, 3.0, 1.0, 0.0, 0.0, 0.0, 0.2, 3.3, 0.9, 0.0, 0.0, 0.0, 0.0, 0.0];
 
 /// The concepts of one period, as signatures and vectors.
 pub(crate) struct Space {
@@ -81,7 +81,7 @@ impl Space {
             (signals.direct as f32).ln_1p(),
             (signals.heading_allocation + 0.01).ln(),
             ends.iter().map(|end| (end.fellow_headings as f32).ln_1p()).sum(),
-            ends.iter().map(|end| end.headings_per_paper.ln_1p()).sum(),
+            ends.iter().map(|end| end.headings_per_paper.ln_1p()).sum(),ends.iter().map(|end| end.focus.ln_1p()).sum(),
         ];
         features.map(f64::from)
     }
