@@ -166,8 +166,10 @@ impl Period {
             .collect();
         signature.company.sort_unstable_by_key(|company| company.concept);
         signature.length = signature.company.iter().map(|company| company.ppmi.powi(2)).sum::<f32>().sqrt();
-let rarity = |company: &Company| (self.total as f32 / self.counts[company.concept as usize] as f32).ln();
-signature.focus = signature.company.iter().map(|company| (company.share * rarity(company)).powi(2)).sum();
+        let rarity =
+            |company: &Company| (self.total as f32 / self.counts[company.concept as usize] as f32).ln();
+        signature.focus =
+            signature.company.iter().map(|company| (company.share * rarity(company)).powi(2)).sum();
         signature.fellow_headings =
             signature.company.iter().filter(|company| company.is_fellow).count() as u32;
         Signature { papers, ..signature }

@@ -2,6 +2,7 @@
 
 use lbd_core::{Progress, Silent, Stage};
 
+use crate::pass::TURNS;
 use crate::sampler::Chain;
 use crate::{Error, Lda, Result};
 
@@ -54,7 +55,7 @@ impl LdaParams {
         Self { seed, ..self }
     }
 
-    /// Into how many parts the work is cut; by default, two for each thread. The result depends on
+    /// Into how many parts the work is cut; by default, three for each thread. The result depends on
     /// this number and not on the threads. With one, the sampler is exact; with more, each sees the others'
     /// changes to the sizes of the topics a little late (Yan et al. 2009).
     pub fn shards(self, shards: usize) -> Self {
@@ -82,8 +83,11 @@ impl LdaParams {
         if tokens == 0 {
             return Err(Error::NoWords);
         }
-        let shards =
-            self.shards.unwrap_or(2 * rayon::current_num_threads()).min(tokens / LEAST_SHARD_TOKENS).max(1);
+        let shards = self
+            .shards
+            .unwrap_or(TURNS * rayon::current_num_threads())
+            .min(tokens / LEAST_SHARD_TOKENS)
+            .max(1);
         let (mut chain, stage) =
             (Chain::new(self, &documents, shards), Stage::begin(progress, "Finding topics", self.sweeps));
         for _ in 0..self.sweeps {

@@ -1,6 +1,6 @@
 //! The vectorised draws of one thread in one round.
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice_mut};
 use fastrand::Rng;
 use lbd_core::vector::{LANES, prefetch};
 use pulp::{Simd, WithSimd};
@@ -11,8 +11,11 @@ use crate::sampler::{Block, Shard, Token};
 /// How many tokens ahead a word's counts are fetched.
 const LOOKAHEAD: usize = 4;
 
-/// One or two shards, each with its words. A draw must wait for the one before it in its shard, so two
-/// shards in turns keep the processor busier.
+/// How many shards a thread takes in turns. A draw must wait for the one before it in its shard, so several keep
+/// the processor busier.
+pub(crate) const TURNS: usize = 3;
+
+/// Up to [`TURNS`] shards, each with its words.
 pub(crate) struct Pass<'a> {
     pub params: &'a LdaParams,
     pub smoothing: f32,
@@ -33,6 +36,8 @@ struct Constants<'a, S: Simd> {
     alphas: &'a [S::f32s],
     /// For each step of a prefix sum, the lanes that take part.
     masks: &'a [S::f32s],
+    /// Each lane's number, times the width.
+    numbers: S::f32s,
     beta: S::f32s,
     smoothing: S::f32s,
 }
@@ -50,11 +55,6 @@ struct Cursor<'a, S: Simd> {
     sums: Vec<S::f32s>,
 }
 
-#[inline(always)]
-fn lanes<S: Simd>(vector: &S::f32s) -> &[f32] {
-    cast_slice(std::slice::from_ref(vector))
-}
-
 /// `count` vectors, with the value that `value` gives for each vector and lane.
 fn table<S: Simd>(count: usize, value: impl Fn(usize, usize) -> f32) -> Vec<S::f32s> {
     let mut vectors = vec![S::f32s::zeroed(); count];
@@ -70,17 +70,19 @@ impl WithSimd for Pass<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         // With a known width, the loops over a row unroll.
         match self.shards[0].sizes.len() * LANES / S::F32_LANES {
-            1 => self.run(simd, 1),
-            2 => self.run(simd, 2),
-            4 => self.run(simd, 4),
-            width => self.run(simd, width),
+            1 => self.run::<S, 1>(simd),
+            2 => self.run::<S, 2>(simd),
+            4 => self.run::<S, 4>(simd),
+            _ => self.run::<S, 0>(simd),
         }
     }
 }
 
 impl Pass<'_> {
+    /// `WIDTH` is the number of vectors in a row, or 0 for any.
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, width: usize) {
+    fn run<S: Simd, const WIDTH: usize>(self, simd: S) {
+        let width = if WIDTH > 0 { WIDTH } else { self.shards[0].sizes.len() * LANES / S::F32_LANES };
         let (&LdaParams { topics, alpha, beta, .. }, count) = (self.params, S::F32_LANES);
         let steps = count.ilog2() as usize;
         let constants = Constants {
@@ -93,6 +95,7 @@ impl Pass<'_> {
                 |vector, lane| if vector * count + lane < topics { alpha } else { 0.0 },
             )[..width],
             masks: &table::<S>(steps, |step, lane| f32::from(lane >= 1 << step))[..steps],
+            numbers: table::<S>(1, |_, lane| (lane * width) as f32)[0],
             beta: simd.splat_f32s(beta),
             smoothing: simd.splat_f32s(self.smoothing),
         };
@@ -110,51 +113,77 @@ impl Pass<'_> {
                     sums: vec![Zeroable::zeroed(); width],
                 }
             });
-        let (Some(mut one), mut other) = (cursors.next(), cursors.next()) else { return };
-        for index in 0..one.tokens.len().max(other.as_ref().map_or(0, |other| other.tokens.len())) {
-            one.draw(index, &constants);
-            if let Some(other) = &mut other {
-                other.draw(index, &constants);
-            }
+        let [mut first, mut second, mut third] =
+            [(); TURNS].map(|()| cursors.next().unwrap_or_else(Cursor::idle));
+        for index in 0..first.tokens.len().max(second.tokens.len()).max(third.tokens.len()) {
+            // All draw before any stores, since a load waits for a store whose address is not yet known.
+            let topics = [
+                first.draw(index, &constants),
+                second.draw(index, &constants),
+                third.draw(index, &constants),
+            ];
+            first.assign(index, topics[0], &constants);
+            second.assign(index, topics[1], &constants);
+            third.assign(index, topics[2], &constants);
         }
     }
 }
 
 impl<S: Simd> Cursor<'_, S> {
+    fn idle() -> Self {
+        Self {
+            tokens: &mut [],
+            documents: &mut [],
+            words: &mut [],
+            sizes: &mut [],
+            random: Rng::with_seed(0),
+            document: 0,
+            factors: Vec::new(),
+            sums: Vec::new(),
+        }
+    }
+
     #[inline(always)]
-    fn draw(&mut self, index: usize, constants: &Constants<'_, S>) {
-        let (&Constants { simd, width, topics, ones, alphas, masks, beta, smoothing }, count) =
-            (constants, S::F32_LANES);
+    fn refresh(&mut self, at: usize, &Constants { simd, width, alphas, smoothing, .. }: &Constants<'_, S>) {
+        let counts = simd.add_f32s(self.documents[self.document as usize * width + at], alphas[at]);
+        self.factors[at] = simd.div_f32s(counts, simd.add_f32s(self.sizes[at], smoothing));
+    }
+
+    /// Puts `token` into the counts, or takes it out.
+    #[inline(always)]
+    fn count(&mut self, token: Token, is_added: bool, constants: &Constants<'_, S>) {
+        let (&Constants { simd, width, ones, .. }, topic) = (constants, token.topic as usize);
+        let (at, one) = (topic / S::F32_LANES, ones[topic % S::F32_LANES]);
+        let (document, word) = (token.document as usize * width + at, token.word as usize * width + at);
+        for counts in [&mut self.documents[document], &mut self.words[word], &mut self.sizes[at]] {
+            *counts = if is_added { simd.add_f32s(*counts, one) } else { simd.sub_f32s(*counts, one) };
+        }
+        self.refresh(at, constants);
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, index: usize, topic: u32, constants: &Constants<'_, S>) {
+        let Some(token) = self.tokens.get_mut(index) else { return };
+        token.topic = topic;
+        self.count(self.tokens[index], true, constants);
+    }
+
+    /// Takes a token out of the counts, and draws its next topic.
+    #[inline(always)]
+    fn draw(&mut self, index: usize, constants: &Constants<'_, S>) -> u32 {
+        let (&Constants { simd, width, topics, masks, beta, .. }, count) = (constants, S::F32_LANES);
         if let Some(later) = self.tokens.get(index + LOOKAHEAD) {
             prefetch(&self.words[later.word as usize * width..][..width]);
         }
-        let Some(token) = self.tokens.get_mut(index) else { return };
-        let document = &mut self.documents[token.document as usize * width..][..width];
-        let word = &mut self.words[token.word as usize * width..][..width];
-        let (sizes, factors, sums) =
-            (&mut self.sizes[..width], &mut self.factors[..width], &mut self.sums[..width]);
-        // Macros, since a closure would not be compiled for the wider instructions.
-        macro_rules! refresh {
-            ($at:expr) => {
-                factors[$at] = simd
-                    .div_f32s(simd.add_f32s(document[$at], alphas[$at]), simd.add_f32s(sizes[$at], smoothing))
-            };
-        }
-        macro_rules! count {
-            ($change:ident) => {
-                let (at, one) = (token.topic as usize / count, ones[token.topic as usize % count]);
-                document[at] = simd.$change(document[at], one);
-                word[at] = simd.$change(word[at], one);
-                sizes[at] = simd.$change(sizes[at], one);
-                refresh!(at);
-            };
-        }
+        let Some(&token) = self.tokens.get(index) else { return 0 };
         if std::mem::replace(&mut self.document, token.document) != token.document {
             for at in 0..width {
-                refresh!(at);
+                self.refresh(at, constants);
             }
         }
-        count!(sub_f32s);
+        self.count(token, false, constants);
+        let word = &self.words[token.word as usize * width..][..width];
+        let (factors, sums) = (&self.factors[..width], &mut self.sums[..width]);
         // The odds are summed down each lane, and then across the lanes.
         let mut down = simd.splat_f32s(0.0);
         for at in 0..width {
@@ -165,18 +194,19 @@ impl<S: Simd> Cursor<'_, S> {
         for (step, &mask) in masks.iter().enumerate() {
             across = simd.mul_add_e_f32s(simd.rotate_right_f32s(across, 1 << step), mask, across);
         }
-        let target = simd.reduce_sum_f32s(down) * self.random.f32();
-        let mut passed = 0u32;
-        for &sum in lanes::<S>(&across) {
-            passed += u32::from(sum <= target);
+        let target = simd.splat_f32s(simd.reduce_sum_f32s(down) * self.random.f32_inclusive());
+        // Each lane works out its own topic, as if it were drawn. The first lane past the target has the least.
+        let rests = simd.sub_f32s(target, simd.sub_f32s(across, down));
+        let mut drawn = constants.numbers;
+        for &sum in &sums[..width - 1] {
+            let next = simd.add_f32s(drawn, simd.splat_f32s(1.0));
+            drawn = simd.select_f32s(simd.less_than_or_equal_f32s(sum, rests), next, drawn);
         }
-        let lane = (passed as usize).min(count - 1);
-        let (rest, mut vector) = (target - lanes::<S>(&simd.sub_f32s(across, down))[lane], 0);
-        for sum in &sums[..width - 1] {
-            vector += usize::from(lanes::<S>(sum)[lane] <= rest);
-        }
+        let last = simd.splat_f32s((count * width - 1) as f32);
+        let drawn =
+            simd.reduce_min_f32s(simd.select_f32s(simd.less_than_or_equal_f32s(across, target), last, drawn));
+        let drawn = drawn as u32 as usize;
         // Rounding may land on the padding.
-        token.topic = (vector * count + lane).min(topics - 1) as u32;
-        count!(add_f32s);
+        (drawn % width * count + drawn / width).min(topics - 1) as u32
     }
 }

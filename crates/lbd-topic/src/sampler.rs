@@ -9,7 +9,7 @@ use lbd_core::vector::LANES;
 use pulp::Arch;
 use rayon::prelude::*;
 
-use crate::pass::Pass;
+use crate::pass::{Pass, TURNS};
 use crate::{Lda, LdaParams};
 
 /// The counts of 16 topics. They are floats, which are exact up to 16 million, so that nothing is converted.
@@ -104,14 +104,14 @@ impl<'a> Chain<'a> {
             (self.params, self.shards.len(), self.vocabulary as f32 * self.params.beta);
         for round in 0..count {
             self.shards.iter_mut().for_each(|shard| shard.sizes.copy_from_slice(&self.sizes));
-            self.shards.par_chunks_mut(2).zip(self.words.par_chunks_mut(2)).enumerate().for_each(
+            self.shards.par_chunks_mut(TURNS).zip(self.words.par_chunks_mut(TURNS)).enumerate().for_each(
                 |(pair, (shards, words))| {
                     Arch::new().dispatch(Pass {
                         params,
                         smoothing,
                         shards,
                         words,
-                        first_cell: 2 * pair + round,
+                        first_cell: TURNS * pair + round,
                     });
                 },
             );

@@ -37,7 +37,7 @@ impl Atlas {
     pub fn quick_metrics(&self, ends: [&Resolved; 2], has_topics: bool, seed: u64) -> Metrics {
         match ends.map(|end| self.vector_of(&end.nodes())) {
             [Some(_), Some(_)] if has_topics => {
-                self.investigate(ends, LdaParams::new(TOPICS).sweeps(QUICK_SWEEPS).shards(2).seed(seed))
+                self.investigate(ends, LdaParams::new(TOPICS).sweeps(QUICK_SWEEPS).shards(3).seed(seed))
                     .metrics
             }
             [Some(a), Some(c)] => Metrics::of([&a, &c], &[]),

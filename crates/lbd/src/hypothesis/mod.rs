@@ -17,7 +17,7 @@ use crate::subject::Resolved;
 use crate::{Literature, Note, Result};
 
 /// Fixed, so that the topics do not depend on the threads.
-const SHARDS: usize = 4;
+const SHARDS: usize = 6;
 const CONCEPTS_PER_TOPIC: usize = 8;
 const PAPERS_PER_TOPIC: usize = 3;
 /// The polynomial is fitted on this many links, and as many pairs that are none.

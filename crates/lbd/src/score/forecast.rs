@@ -81,7 +81,8 @@ impl Space {
             (signals.direct as f32).ln_1p(),
             (signals.heading_allocation + 0.01).ln(),
             ends.iter().map(|end| (end.fellow_headings as f32).ln_1p()).sum(),
-            ends.iter().map(|end| end.headings_per_paper.ln_1p()).sum(),ends.iter().map(|end| end.focus.ln_1p()).sum(),
+            ends.iter().map(|end| end.headings_per_paper.ln_1p()).sum(),
+            ends.iter().map(|end| end.focus.ln_1p()).sum(),
         ];
         features.map(f64::from)
     }

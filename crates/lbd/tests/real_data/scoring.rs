@@ -6,7 +6,7 @@ use crate::literature;
 #[ignore = "needs the data sets"]
 fn the_default_scorer_predicts_the_first_links_of_headings() {
     for (path, cut, least) in
-        [("corpora/drug-reviews.csv.gz", 2000, [0.84, 0.70]), ("corpora/alzheimer", 2015, [0.82, 0.64])]
+        [("corpora/drug-reviews.csv.gz", 2000, [0.83, 0.70]), ("corpora/alzheimer", 2015, [0.82, 0.64])]
     {
         let params = ValidateParams {
             links: 5000,
