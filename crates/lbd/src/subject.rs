@@ -245,8 +245,10 @@ impl Literature {
                 if let Some(concept) = links.concepts.find(text).or_else(|| links.concepts.find(unglossed?)) {
                     return Ok(resolved.add_concept(concept, links));
                 }
-                let papers: PaperSet =
-                    self.keywords()?.papers_with(text)?.into_iter().filter(is_trusted).collect();
+                // The search goes by stems, which would take "human" for "humanism".
+                let found = links.concepts.has_words(text).then(|| self.keywords()).transpose()?;
+                let found = found.map(|keywords| keywords.papers_with(text)).transpose()?;
+                let papers: PaperSet = found.into_iter().flatten().filter(is_trusted).collect();
                 match papers.len() as u32 {
                     0 => resolved.unknown.push(text.clone()),
                     papers => resolved.phrases.push(Matched { text: text.clone(), papers }),

@@ -275,3 +275,9 @@ fn one_literature_answers_from_many_threads() {
     });
     assert!(answers.iter().all(|answer| *answer == answers[0] && !answer.bridges.is_empty()));
 }
+
+#[test]
+fn a_word_that_no_paper_has_is_not_found_by_its_stem() {
+    let literature = Literature::from_papers(["Gout in humans", "Human gout"].map(Paper::titled)).unwrap();
+    assert!(literature.subject("human").is_ok() && literature.subject("humanism").is_err());
+}

@@ -15,6 +15,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use lbd_core::{Array, ConceptId, Ragged, Strings};
 use lbd_corpus::Paper;
+use lbd_corpus::text::{lemma, terms};
 use rayon::prelude::*;
 
 use self::traits::Traits;
@@ -111,6 +112,11 @@ impl Concepts {
     /// The concept that `name` stands for where it is written in capitals, as "NO" and "WAS" may be.
     pub fn find_acronym(&self, name: &str) -> Option<ConceptId> {
         self.with_key(&key::in_capitals(&key::of_name(name)))
+    }
+
+    /// Whether some paper has each word of `text`, in any case, number or spelling.
+    pub fn has_words(&self, text: &str) -> bool {
+        terms(text).all(|term| self.lexicon.find_sorted(&lemma(term.text)).is_some())
     }
 
     fn with_key(&self, key: &str) -> Option<ConceptId> {
