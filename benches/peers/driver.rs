@@ -1,14 +1,15 @@
-//! Our side of `hypothesis.py`. It reads the script's files, and prints a line of numbers for each run.
+//! Our side of `hypothesis.py` and `story.py`. It reads a script's files, and prints a line of numbers for each run.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 use lbd_core::Silent;
 use lbd_embed::SkipGramParams;
 use lbd_retrieve::{ExactIndex, GraphParams, VectorIndex};
+use lbd_story::{Documents, InvertedIndex, LatticeParams, Rules, Search, Successors};
 use lbd_topic::LdaParams;
 
 const DIMENSIONS: usize = 384;
@@ -32,7 +33,8 @@ fn main() -> Result<()> {
             vectors.write_text(BufWriter::new(File::create(out)?))?;
         }
         ["search", vectors, queries, truth, breadths @ ..] => search([vectors, queries, truth], breadths)?,
-        _ => bail!("run benches/peers/hypothesis.py"),
+        ["story", texts, weights, theta, ends @ ..] => story(texts, weights, theta.parse()?, ends)?,
+        _ => bail!("run a script in benches/peers"),
     }
     Ok(())
 }
@@ -75,6 +77,31 @@ fn search([vectors, queries, truth]: [&str; 3], breadths: &[&str]) -> Result<()>
                 .sum();
         }
         println!("{} {}", hits as f64 / truth.len() as f64, (truth.len() / NEAREST) as f64 / fastest);
+    }
+    Ok(())
+}
+
+/// Writes the weights for the peer. Then each pair gets a search of its own, which remembers nothing.
+fn story(texts: &str, weights: &str, theta: f32, ends: &[&str]) -> Result<()> {
+    let (documents, mut out) =
+        (Documents::of_texts(fs::read_to_string(texts)?.lines()), BufWriter::new(File::create(weights)?));
+    for document in 0..documents.len() as u32 {
+        documents
+            .vector(document)
+            .iter()
+            .try_for_each(|found| writeln!(out, "{document} {} {}", found.term, found.weight))?;
+    }
+    out.flush()?;
+    let (index, start) = (InvertedIndex::new(documents.clone()), Instant::now());
+    let lattice = LatticeParams::default().mine(documents.clone());
+    println!("{} {}", lattice.sets().len(), start.elapsed().as_secs_f64());
+    for [from, to] in ends.as_chunks().0 {
+        for successors in [&index as &dyn Successors, &lattice] {
+            let (rules, start) = (Rules { theta, clique: 2, branching: None }, Instant::now());
+            let chain = Search::new(&documents, successors, rules)?.chain(from.parse()?, to.parse()?);
+            print!("{} {} ", chain.map_or(f64::INFINITY, |chain| chain.cost), start.elapsed().as_secs_f64());
+        }
+        println!();
     }
     Ok(())
 }

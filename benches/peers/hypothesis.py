@@ -5,16 +5,11 @@ The work folder keeps the inputs that it makes, so that only the first run embed
 """
 
 import itertools
-import json
-import os
 import random
 import re
-import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import faiss
@@ -23,34 +18,14 @@ import numpy as np
 import onnxruntime
 import tomotopy
 from gensim.models import FastText, KeyedVectors
+from harness import THREADS, WORK, ours, papers, timed
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-BINARIES, DATA, WORK = map(Path, sys.argv[1:4])
-THREADS = 2
 SWEEPS = 50
 CUT = 2000
 BREADTHS = [16, 24, 32, 48, 64, 96, 128]
 RECALL = 0.98
-
-
-def ours(*arguments: object, threads: int = THREADS) -> list[list[float]]:
-    command = [str(part) for part in (BINARIES / "peer-driver", *arguments)]
-    output = subprocess.check_output(command, env=os.environ | {"RAYON_NUM_THREADS": str(threads)}, text=True)
-    return [[float(number) for number in line.split()] for line in output.splitlines()]
-
-
-def timed(work: Callable[..., Any], *arguments: object, **options: object) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work(*arguments, **options)
-    return time.perf_counter() - start, result
-
-
-def papers(name: str) -> list[dict[str, Any]]:
-    lbd = [str(BINARIES / "lbd"), "--corpus", str(WORK / name)]
-    if not (WORK / name).exists():
-        subprocess.check_output([*lbd, "add", str(DATA / "corpora" / name)])
-    return [json.loads(line) for line in subprocess.check_output([*lbd, "export"]).splitlines()]
 
 
 def words(paper: dict[str, Any]) -> list[str]:
@@ -180,7 +155,6 @@ def search() -> None:
 
 
 if __name__ == "__main__":
-    WORK.mkdir(parents=True, exist_ok=True)
     parts = {"lda": lda, "words": word_vectors, "search": search, "embed": embeddings}
     for part in sys.argv[4:] or ["lda", "words", "search"]:
         parts[part]()

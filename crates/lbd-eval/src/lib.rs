@@ -15,7 +15,7 @@ mod roc;
 mod significance;
 
 pub use logistic::{Example, fit_logistic, sigmoid};
-pub use plot::{Panel, roc_svg};
+pub use plot::{Grid, Panel, grid_svg, roc_svg};
 pub use retrieval::{Confusion, ndcg};
 pub use roc::Roc;
 pub use significance::{benjamini_hochberg, ln_hypergeometric_tail};

@@ -1,8 +1,9 @@
-//! ROC curves as SVG.
+//! Plots as SVG.
 
 const SIDE: f64 = 360.0;
 const MARGIN: f64 = 50.0;
 const PANEL: f64 = 660.0;
+const CELL: usize = 22;
 /// Paul Tol's "bright" scheme, which is safe for colour-blind readers. After them, lines are dashed.
 const COLOURS: [&str; 7] = ["#000000", "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377"];
 
@@ -20,9 +21,49 @@ pub fn roc_svg(panels: &[Panel]) -> String {
     let (width, height) = (PANEL * panels.len() as f64, SIDE + 2.0 * MARGIN);
     let drawn: String =
         panels.iter().zip(0..).map(|(panel, index)| draw(panel, MARGIN + PANEL * f64::from(index))).collect();
+    document(width, height, &drawn)
+}
+
+/// The lower triangle of a square of cells, some of them filled.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// What it shows.
+    pub title: String,
+    /// One for each row, and so for each column.
+    pub labels: Vec<String>,
+    /// The column and the row of each filled cell.
+    pub filled: Vec<[usize; 2]>,
+}
+
+/// An SVG document with the grids one below another.
+pub fn grid_svg(grids: &[Grid]) -> String {
+    let (mut svg, mut top) = (String::new(), CELL);
+    for Grid { title, labels, filled } in grids {
+        svg += &format!("<text x='{CELL}' y='{top}' font-weight='bold'>{}</text>\n", escaped(title));
+        for (row, label) in labels.iter().enumerate() {
+            top += CELL;
+            for column in 0..row {
+                let (x, y, fill) = (
+                    CELL * (column + 1),
+                    top - 15,
+                    if filled.contains(&[column, row]) { COLOURS[1] } else { "none" },
+                );
+                svg += &format!(
+                    "<rect x='{x}' y='{y}' width='{CELL}' height='{CELL}' fill='{fill}' stroke='#bbb'/>\n"
+                );
+            }
+            svg += &format!("<text x='{}' y='{top}'>{}</text>\n", CELL * (row + 1) + 6, escaped(label));
+        }
+        top += 2 * CELL;
+    }
+    let columns = grids.iter().map(|grid| grid.labels.len()).max().unwrap_or(0);
+    document(SIDE + (CELL * (columns + 1)) as f64, top as f64, &svg)
+}
+
+fn document(width: f64, height: f64, content: &str) -> String {
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' font-family='sans-serif' font-size='12'>\n\
-         <rect width='100%' height='100%' fill='white'/>\n{drawn}</svg>\n"
+         <rect width='100%' height='100%' fill='white'/>\n{content}</svg>\n"
     )
 }
 

@@ -215,7 +215,7 @@ fn labels(paper: &Paper) -> impl Iterator<Item = (&str, Kinds)> {
 }
 
 /// The length of the "MAIN RESULTS:" with which a sentence of a structured abstract may begin.
-fn label_length(sentence: &str) -> usize {
+pub(crate) fn label_length(sentence: &str) -> usize {
     let end =
         sentence.find(|c: char| c.is_lowercase() || c == ':').filter(|&end| sentence[end..].starts_with(':'));
     let is_label = |&end: &usize| {

@@ -11,6 +11,26 @@ pub enum Error {
     /// Vectors could not be trained.
     #[error(transparent)]
     Vectors(lbd_embed::Error),
+    /// The settings of a story are out of range.
+    #[error(transparent)]
+    Story(lbd_story::Error),
+    /// No paper can stand for one end of a story.
+    #[error("a story cannot start or end at {name:?}: {cause}")]
+    UnfitEnd {
+        /// The paper or the concept.
+        name: String,
+        /// Why not.
+        cause: Unfit,
+    },
+    /// A story would end where it starts.
+    #[error("both ends are {name:?}; name two different ones")]
+    SameEnd {
+        /// The paper or the concept.
+        name: String,
+    },
+    /// A list of starts or of ends is empty.
+    #[error("a story needs a start and a different end")]
+    NoEnds,
     /// None of the caller's pairs can be validated on.
     #[error("none of the pairs is of two concepts that are each in 5 earlier papers, and together in none")]
     NoUsablePairs,
@@ -68,6 +88,39 @@ pub enum Error {
         /// How many papers the scope hides.
         hidden: usize,
     },
+}
+
+/// Why no paper can stand for one end of a story.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unfit {
+    /// The paper is a review.
+    #[error("it is a review, and stories leave reviews out; name its subject, or a paper that it cites")]
+    Review,
+    /// The paper has no abstract.
+    #[error("it has no abstract; add one, or name its subject")]
+    NoAbstract,
+    /// The paper is retracted.
+    #[error("it is retracted")]
+    Retracted,
+    /// None of the concept's own papers can be used.
+    #[error("the papers that hold it without the other end are all reviews or have no abstract; add more")]
+    NoResearchAbstract,
+    /// The concept is found only with the other end.
+    #[error("every paper that holds it holds the other end too, so nothing lies between them")]
+    Contained,
+    /// The caller ruled out all its papers.
+    #[error("all its papers are avoided")]
+    Avoided,
+}
+
+impl From<lbd_story::Error> for Error {
+    fn from(error: lbd_story::Error) -> Self {
+        match error {
+            lbd_story::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Story(error),
+        }
+    }
 }
 
 impl From<lbd_retrieve::Error> for Error {

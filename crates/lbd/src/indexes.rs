@@ -7,12 +7,14 @@ use lbd_corpus::{Batch, Paper, Place, Selection};
 use lbd_ie::{Concepts, Tokens, Vocabulary};
 use lbd_kg::Cooccurrence;
 use lbd_retrieve::{KeywordIndex, Shard};
+use lbd_story::{Clusters, Lattice, LatticeParams};
 use lbd_topic::PolyMulti;
 use rayon::prelude::*;
 
 use crate::cache::Entry;
 use crate::hypothesis::{Atlas, Polynomial};
 use crate::score::forecast::Forecast;
+use crate::story::Shelf;
 use crate::{Error, Literature, Result};
 
 const SELECTION: Format = Format::new(b"selected", 1);
@@ -20,6 +22,9 @@ const LINKS: Format = Format::new(b"links   ", 1);
 const FORECAST: Format = Format::new(b"forecast", 1);
 const ATLAS: Format = Format::new(b"atlas   ", 1);
 const POLYNOMIAL: Format = Format::new(b"polynom ", 1);
+const SHELF: Format = Format::new(b"shelf   ", 1);
+const LATTICE: Format = Format::new(b"lattice ", 1);
+const CLUSTERS: Format = Format::new(b"clusters", 1);
 
 #[derive(Default)]
 pub(crate) struct Indexes {
@@ -29,6 +34,9 @@ pub(crate) struct Indexes {
     forecast: OnceLock<Forecast>,
     atlas: OnceLock<Atlas>,
     polynomial: OnceLock<Polynomial>,
+    shelf: OnceLock<Shelf>,
+    lattice: OnceLock<Lattice>,
+    clusters: OnceLock<Clusters>,
 }
 
 /// The concepts, and which papers hold them.
@@ -113,16 +121,33 @@ impl Literature {
         Ok(get_or_build(&self.indexes.polynomial, load)?.fitted.as_ref())
     }
 
+    pub(crate) fn shelf(&self) -> Result<&Shelf> {
+        get_or_build(&self.indexes.shelf, || {
+            self.cached(SHELF, self.includes_retracted).load_or_build(|| Shelf::build(self))
+        })
+    }
+
+    pub(crate) fn lattice(&self) -> Result<&Lattice> {
+        let mine = || {
+            let (documents, _stage) =
+                (self.shelf()?.index.documents(), Stage::begin(&*self.progress, "Mining the lattice", 1));
+            Ok(LatticeParams::default().mine(documents.clone()))
+        };
+        get_or_build(&self.indexes.lattice, || {
+            self.cached(LATTICE, self.includes_retracted).load_or_build(mine)
+        })
+    }
+
+    pub(crate) fn clusters(&self) -> Result<&Clusters> {
+        let fit = || Ok(Clusters::of(self.shelf()?.index.documents(), self.seed));
+        get_or_build(&self.indexes.clusters, || {
+            self.cached(CLUSTERS, (self.includes_retracted, self.seed)).load_or_build(fit)
+        })
+    }
+
     fn build_links(&self) -> Result<Links> {
         let places = self.places_to_index()?;
-        // Whole batches are split, whatever the scope, so that one file serves every scope.
-        let mut rows: Vec<Vec<u32>> = vec![Vec::new(); self.snapshot.batches().len()];
-        for place in places {
-            let rows = &mut rows[place.batch as usize];
-            rows.extend(rows.len() as u32..self.snapshot.batches()[place.batch as usize].rows());
-        }
-        let parts =
-            self.for_each_batch("Splitting text", Tokens::FORMAT, &rows, |papers| Ok(Tokens::of(papers)))?;
+        let parts = self.for_whole_batches("Splitting text", Tokens::FORMAT, |papers| Tokens::of(papers))?;
         let stored = self.snapshot.attachments().iter().map(|file| file.decode(Vocabulary::FORMAT));
         let mut vocabularies: Vec<Vocabulary> = stored.collect::<Result<_, _>>()?;
         vocabularies.extend(self.vocabularies.iter().cloned());
@@ -158,6 +183,21 @@ impl Literature {
         } else {
             Ok(places)
         }
+    }
+
+    /// Derives something from the whole of each batch that has a paper in scope, so that one file serves every scope.
+    pub(crate) fn for_whole_batches<T: Stored + Send>(
+        &self,
+        stage: &str,
+        format: Format,
+        derive: impl Fn(&[Paper]) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let mut rows: Vec<Vec<u32>> = vec![Vec::new(); self.snapshot.batches().len()];
+        for place in self.places_to_index()? {
+            let rows = &mut rows[place.batch as usize];
+            rows.extend(rows.len() as u32..self.snapshot.batches()[place.batch as usize].rows());
+        }
+        self.for_each_batch(stage, format, &rows, |papers| Ok(derive(papers)))
     }
 
     /// Derives something from some `rows` of each batch. Each result is kept as soon as it is made, so an

@@ -39,12 +39,13 @@ mod literature;
 mod note;
 mod score;
 mod search;
+mod story;
 mod subject;
 mod validate;
 
 pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
-pub use error::{Error, Result};
+pub use error::{Error, Result, Unfit};
 pub use evidence::{Evidence, Qualified, Quote, Side};
 #[cfg(feature = "online")]
 pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
@@ -57,9 +58,10 @@ pub use literature::Literature;
 pub use note::Note;
 pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
 pub use search::{Hit, Search};
+pub use story::{Stories, Story, StoryPaper, StoryParams, StoryStage};
 pub use subject::{Matched, Subject};
 pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};
 pub use {
     lbd_core as core, lbd_corpus as corpus, lbd_embed as embed, lbd_eval as eval, lbd_ie as ie, lbd_kg as kg,
-    lbd_retrieve as retrieve, lbd_topic as topic,
+    lbd_retrieve as retrieve, lbd_story as storytelling, lbd_topic as topic,
 };

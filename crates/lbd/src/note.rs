@@ -72,6 +72,13 @@ pub enum Note {
     FewLinks(usize),
     /// Nothing in the network joins the two ends.
     NoPath,
+    /// No story was left.
+    NoStory {
+        /// The stage that removed the last, or "search" if none was found.
+        stage: String,
+        /// What might help.
+        cures: Vec<&'static str>,
+    },
     /// No paper matches a search.
     NoHits,
 }
@@ -113,6 +120,8 @@ impl fmt::Display for Note {
             Self::DroppedPairs(pairs) => write!(f, "Pairs left out as repeated, already linked, or of a concept in under 5 earlier papers: {pairs}."),
             Self::FewLinks(links) => write!(f, "With so few new links ({links}), the figures and their intervals mean little."),
             Self::NoPath => f.write_str("No path through the papers joins the two, so there are no topics."),
+            Self::NoStory { stage, cures } if stage == "search" => write!(f, "The search found no chain of close papers. You could {}.", cures.join("; or ")),
+            Self::NoStory { stage, cures } => write!(f, "The {stage} filter removed the last story. You could {}.", cures.join("; or ")),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

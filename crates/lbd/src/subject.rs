@@ -66,6 +66,14 @@ impl Resolved {
         resolved
     }
 
+    pub fn of_papers(id: &str, papers: PaperSet) -> Self {
+        Self {
+            name: format!("paper:{id}"),
+            subject: lbd_kg::Subject { papers, concepts: Vec::new() },
+            ..Self::default()
+        }
+    }
+
     /// A bridge stands for itself alone: a broad class would otherwise join any two of its members.
     pub fn without_narrower(concept: ConceptId, links: &Links) -> Self {
         Self {
@@ -207,9 +215,9 @@ impl Literature {
                 .filter_map(number)
                 .map(|number| number as u32)
                 .collect();
-            let (subject, name) = (lbd_kg::Subject { papers, concepts: Vec::new() }, name.to_owned());
-            let unknown = Vec::from_iter(subject.papers.is_empty().then(|| name.clone()));
-            return Ok(Resolved { name, subject, unknown, ..Resolved::default() });
+            let resolved = Resolved::of_papers(id, papers);
+            let unknown = Vec::from_iter((resolved.papers() == 0).then(|| name.to_owned()));
+            return Ok(Resolved { unknown, ..resolved });
         }
         let (links, query) = (self.links()?, Query::parse(name));
         let mut resolved = Resolved::default();

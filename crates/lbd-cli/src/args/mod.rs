@@ -2,6 +2,7 @@
 
 mod fetch;
 mod scoring;
+mod story;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use lbd::{ConnectParams, DiscoverParams, Kind};
 
 pub use self::fetch::{Common, Fetch, Online};
 pub use self::scoring::{Score, Validate};
+pub use self::story::{Story, Successors};
 
 /// Find what the scientific literature implies but no paper says.
 #[derive(Parser)]
@@ -48,7 +50,7 @@ pub struct Global {
     /// Print a list of results as CSV
     #[arg(long, global = true)]
     pub csv: bool,
-    /// Print the papers behind the result of search, discover or connect, in this format
+    /// Print the papers behind the result of search, discover, connect or story, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
     /// The seed of every random step
@@ -114,6 +116,9 @@ pub enum Command {
     /// How well do the scorers predict this corpus's own later links?
     #[command(after_help = "Example: lbd validate --cut 2015 --headings --svg roc.svg")]
     Validate(Validate),
+    /// Which chain of papers leads from here to there?
+    #[command(after_help = "Example: lbd story \"apolipoprotein E; clusterin\" microglia --avoid mice")]
+    Story(Story),
 }
 
 #[derive(clap::Args)]
@@ -277,8 +282,10 @@ impl Args {
 
     fn conflict(&self) -> Option<&'static str> {
         let Global { json, csv, export, until, within, .. } = &self.global;
-        let is_question =
-            matches!(self.command, Command::Search(_) | Command::Discover(_) | Command::Connect(_));
+        let is_question = matches!(
+            self.command,
+            Command::Search(_) | Command::Discover(_) | Command::Connect(_) | Command::Story(_)
+        );
         let is_list = is_question
             || matches!(self.command, Command::Export { .. } | Command::Score(_) | Command::Validate(_));
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
@@ -288,9 +295,11 @@ impl Args {
                 Some("choose one of --json, --csv and --export")
             }
             _ if *csv && !is_list => {
-                Some("--csv goes with search, discover, connect, score, validate and export")
+                Some("--csv goes with search, discover, connect, story, score, validate and export")
             }
-            _ if export.is_some() && !is_question => Some("--export goes with search, discover and connect"),
+            _ if export.is_some() && !is_question => {
+                Some("--export goes with search, discover, connect and story")
+            }
             _ if changes_papers && (until.is_some() || within.is_some()) => {
                 Some("--until and --within limit questions; they do not limit add or remove")
             }

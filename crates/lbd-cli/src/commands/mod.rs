@@ -5,12 +5,14 @@ mod fetch;
 mod papers;
 mod questions;
 mod scoring;
+mod story;
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
 use lbd::{Literature, Progress, Silent};
 use serde::Serialize;
@@ -41,6 +43,7 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Connect(connect) => context.connect(&connect),
         Command::Score(score) => context.score(&score),
         Command::Validate(validate) => context.validate(&validate),
+        Command::Story(story) => context.story(&story),
     }
 }
 
@@ -96,6 +99,10 @@ fn export_papers<'a>(
         (ids.map(|id| literature.paper(id)).collect::<Result<Vec<_>, _>>()?, HashSet::new());
     papers.retain(|paper| seen.insert(paper.id.clone()));
     to_stdout(|out| write_papers(format, papers.into_iter().map(Ok), out))
+}
+
+fn write_plot(path: &Path, svg: &str) -> Result<()> {
+    std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

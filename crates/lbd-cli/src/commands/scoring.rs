@@ -1,9 +1,9 @@
 //! Scoring pairs, and judging the scorers.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use lbd::corpus::formats::read_pairs;
 
-use super::Context;
+use super::{Context, write_plot};
 use crate::args::{Score, Validate};
 use crate::render::Ranking;
 
@@ -23,8 +23,6 @@ impl Context {
         let literature = self.literature()?;
         let validation = literature.validate(options.cut, &options.params(pairs))?;
         self.answer(&literature, &validation, std::iter::empty())?;
-        options.svg.iter().try_for_each(|path| {
-            std::fs::write(path, validation.svg()).with_context(|| format!("cannot write {}", path.display()))
-        })
+        options.svg.iter().try_for_each(|path| write_plot(path, &validation.svg()))
     }
 }

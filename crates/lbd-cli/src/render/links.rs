@@ -10,7 +10,7 @@ const VARIANTS_SHOWN: usize = 3;
 /// `discover` quotes the best bridge of this many candidates.
 const CANDIDATES_QUOTED: usize = 5;
 
-fn render_subject(letter: &str, subject: &Subject, page: &mut Page) {
+pub(super) fn render_subject(letter: &str, subject: &Subject, page: &mut Page) {
     page.hanging(
         &format!("{letter}  "),
         &format!("{} is in {}", bold(&subject.name), count(subject.papers, "paper")),

@@ -5,6 +5,7 @@ mod links;
 mod papers;
 mod scoring;
 mod search;
+mod story;
 mod tour;
 
 use lbd::corpus::Hidden;

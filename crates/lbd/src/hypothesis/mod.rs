@@ -150,7 +150,7 @@ impl Literature {
         })
     }
 
-    fn cited(&self, number: u32) -> Result<Cited> {
+    pub(crate) fn cited(&self, number: u32) -> Result<Cited> {
         let paper = self.paper_numbered(number)?;
         Ok(Cited { id: paper.id, title: paper.title, year: paper.year })
     }

@@ -7,6 +7,7 @@
 mod discovery;
 mod import;
 mod labelled;
+mod roles;
 mod scoring;
 
 use std::io::Read;

@@ -1,0 +1,110 @@
+//! The answer of `story`.
+
+use lbd::{Stories, Story, StoryPaper};
+
+use super::links::render_subject;
+use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use crate::page::{Page, bold, count, dim, number, printable};
+
+fn chance(value: f64) -> String {
+    if value < 0.001 { format!("{value:.0e}") } else { format!("{value:.3}") }
+}
+
+fn render_story(story: &Story, rank: usize, clusters: usize, page: &mut Page) {
+    let mut labels = Vec::from_iter(story.papers.iter().map(|paper| paper.label.as_str()));
+    labels.dedup();
+    page.blank();
+    page.hanging(&format!("{rank:>3}. "), &bold(&labels.join(" → ")));
+    let facts = format!(
+        "cost {:.2}, p {}, q {}, dispersion {:.2}, through {} of {}",
+        story.cost,
+        chance(story.p_value),
+        chance(story.q_value),
+        story.dispersion,
+        story.clusters,
+        count(clusters, "cluster")
+    );
+    page.hanging("     ", &dim(&facts));
+    page.blank();
+    for (at, StoryPaper { id, year, label, quote, terms, clique, .. }) in story.papers.iter().enumerate() {
+        page.hanging(
+            "     ",
+            &format!("{} {}", marked(quote), dim(&format!("[{}; {label}]", citation(id, *year)))),
+        );
+        let Some(distance) = story.distances.get(at) else { continue };
+        let support = Vec::from_iter(clique.iter().map(|paper| paper.id.as_str())).join(", ");
+        let support = if support.is_empty() { support } else { format!("; in a clique with {support}") };
+        page.hanging(&dim(&format!("       ↓ {distance:.2}  ")), &dim(&(terms.join(", ") + &support)));
+    }
+}
+
+impl Render for Stories {
+    fn render(&self, page: &mut Page) {
+        for (side, subjects) in [("From", &self.from), ("To  ", &self.to)] {
+            subjects.iter().for_each(|subject| render_subject(side, subject, page));
+        }
+        if !self.stories.is_empty() {
+            page.blank();
+            page.paragraph("Each paper is close to the next in its words. That is a lead to read up on, and not a proof.");
+        }
+        self.stories.iter().zip(1..).for_each(|(story, rank)| render_story(story, rank, self.clusters, page));
+        let stages =
+            self.stages.iter().map(|stage| format!("{} {}", printable(&stage.name), number(stage.stories)));
+        page.blank();
+        page.paragraph(&format!(
+            "Of the {}, {} have an abstract and are not reviews. Tried {} of a first and a last paper, with θ {} and cliques of {}.",
+            extent(&self.corpus),
+            number(self.usable_papers),
+            count(self.pairs, "pair"),
+            self.theta,
+            self.clique
+        ));
+        page.paragraph(&format!("Stories left after each stage: {}.", Vec::from_iter(stages).join(", ")));
+        render_cautions(&self.cautions(), page);
+    }
+}
+
+impl Tabulate for Stories {
+    const COLUMNS: &[&str] = &[
+        "story",
+        "id",
+        "year",
+        "title",
+        "label",
+        "sentence",
+        "distance",
+        "terms",
+        "clique",
+        "cost",
+        "p_value",
+        "q_value",
+        "dispersion",
+    ];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let rows = |(story, rank): (&Story, usize)| {
+            let row = |(at, paper): (usize, &StoryPaper)| {
+                let own = [
+                    rank.to_string(),
+                    paper.id.clone(),
+                    paper.year.map(|year| year.to_string()).unwrap_or_default(),
+                    paper.title.clone(),
+                    paper.label.clone(),
+                    paper.quote.sentence.clone(),
+                    story.distances.get(at).map(f32::to_string).unwrap_or_default(),
+                    paper.terms.join("; "),
+                    Vec::from_iter(paper.clique.iter().map(|other| other.id.as_str())).join("; "),
+                ];
+                let whole = [story.cost, story.p_value, story.q_value, story.dispersion]
+                    .map(|value| format!("{value:?}"));
+                own.into_iter().chain(whole).collect()
+            };
+            Vec::from_iter(story.papers.iter().enumerate().map(row))
+        };
+        self.stories.iter().zip(1..).flat_map(rows).collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        cautions(&self.notes, &self.corpus)
+    }
+}

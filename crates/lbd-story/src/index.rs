@@ -1,0 +1,131 @@
+//! Exact neighbours, from an inverted index.
+
+use lbd_core::vector::vectorized;
+use lbd_core::{Array, Ragged};
+
+use crate::{Documents, Neighbour, Successors};
+
+/// A term in more than one document of this many gets a dense column.
+const DENSE: usize = 40;
+/// How many bounds are tested at once.
+const BLOCK: usize = 64;
+const LEVELS: f32 = 255.0;
+
+/// Finds every document within a distance.
+///
+/// The index holds weights rounded up to a byte, in dense columns for common terms and in postings for the rest.
+/// Summed, they bound each document's overlap from above, and only the few that could be near enough are measured.
+/// A query costs a vectorised pass over the documents for each common term, and the postings of the others.
+#[derive(Clone, Debug)]
+pub struct InvertedIndex {
+    documents: Documents,
+    /// One for each of the first terms, padded to whole blocks.
+    columns: Ragged<u8>,
+    /// For each later term, its documents and their levels.
+    postings: Ragged<u32>,
+    levels: Ragged<u8>,
+    /// Each document's sum of weights, padded likewise.
+    sums: Array<f32>,
+}
+lbd_core::stored!(InvertedIndex { documents, columns, postings, levels, sums });
+
+fn level(weight: f32) -> u8 {
+    (weight * LEVELS).ceil() as u8
+}
+
+impl InvertedIndex {
+    /// Indexes `documents`.
+    pub fn new(documents: Documents) -> Self {
+        let (padded, frequencies) = (documents.len().next_multiple_of(BLOCK), &documents.frequencies);
+        let dense = frequencies.partition_point(|&count| count as usize * DENSE > padded);
+        let mut columns = vec![vec![0; padded]; dense];
+        let mut lists =
+            Vec::from_iter(frequencies[dense..].iter().map(|&count| Vec::with_capacity(count as usize)));
+        for document in 0..documents.len() as u32 {
+            for found in documents.shareable(document) {
+                match (found.term as usize).checked_sub(dense) {
+                    None => columns[found.term as usize][document as usize] = level(found.weight),
+                    Some(list) => lists[list].push((document, level(found.weight))),
+                }
+            }
+        }
+        Self {
+            columns: columns.into_iter().collect(),
+            postings: lists.iter().map(|list| list.iter().map(|posting| posting.0)).collect(),
+            levels: lists.iter().map(|list| list.iter().map(|posting| posting.1)).collect(),
+            sums: documents.sums.iter().copied().chain(std::iter::repeat(f32::MAX)).take(padded).collect(),
+            documents,
+        }
+    }
+
+    /// What it indexes.
+    pub fn documents(&self) -> &Documents {
+        &self.documents
+    }
+
+    /// How many other documents share a term with `document`.
+    pub fn pool(&self, document: u32) -> usize {
+        let mut bounds = self.bounds(document);
+        bounds[document as usize] = 0;
+        bounds.into_iter().filter(|&bound| bound > 0).count()
+    }
+
+    /// For each document, at least its overlap with `from`, in levels. The greatest value stands for any more.
+    #[inline(always)]
+    fn bounds(&self, from: u32) -> Vec<u16> {
+        let mut bounds = vec![0u16; self.sums.len()];
+        for found in self.documents.shareable(from) {
+            let own = level(found.weight);
+            let add = |bound: &mut u16, level: u8| *bound = bound.saturating_add(level.min(own).into());
+            match (found.term as usize).checked_sub(self.columns.len()) {
+                None => {
+                    for (bound, &level) in bounds.iter_mut().zip(self.columns.get(found.term as usize)) {
+                        add(bound, level);
+                    }
+                }
+                Some(list) => {
+                    for (&document, &level) in self.postings.get(list).iter().zip(self.levels.get(list)) {
+                        add(&mut bounds[document as usize], level);
+                    }
+                }
+            }
+        }
+        bounds
+    }
+
+    #[inline(always)]
+    fn candidates(&self, from: u32, theta: f32) -> Vec<u32> {
+        // Within θ means an overlap of (Σx + Σy)(1 − θ) / (2 − θ). The margin covers rounding.
+        let (share, own) = (0.999 * LEVELS * (1.0 - theta) / (2.0 - theta), self.sums[from as usize]);
+        let is_enough =
+            |bound: u16, sum: f32| (f32::from(bound) >= share * (own + sum)) | (bound == u16::MAX);
+        let (bounds, mut found) = (self.bounds(from), Vec::new());
+        let blocks = bounds.as_chunks::<BLOCK>().0.iter().zip(self.sums.as_chunks::<BLOCK>().0);
+        for ((bounds, sums), first) in blocks.zip((0..).step_by(BLOCK)) {
+            let mut passed = 0u64;
+            for lane in 0..BLOCK {
+                passed |= u64::from(is_enough(bounds[lane], sums[lane])) << lane;
+            }
+            while passed != 0 {
+                found.push(first + passed.trailing_zeros());
+                passed &= passed - 1;
+            }
+        }
+        found.retain(|&document| document != from && (document as usize) < self.documents.len());
+        found
+    }
+}
+
+impl Successors for InvertedIndex {
+    fn near(&self, from: u32, theta: f32) -> Vec<Neighbour> {
+        let candidates = vectorized(
+            #[inline(always)]
+            || self.candidates(from, theta),
+        );
+        self.documents.within(from, theta, candidates)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,233 @@
+//! The cheapest chain between two documents.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::clique::{combinations, for_each_clique};
+use crate::documents::Probe;
+use crate::successors::Rows;
+use crate::{Documents, Error, Neighbour, Result, Successors};
+
+/// What each step of a chain must satisfy.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// θ, the greatest distance within a clique.
+    pub theta: f32,
+    /// k, the size of the clique that holds each step. With 2 it is a plain edge.
+    pub clique: usize,
+    /// b, how many cliques around a document are followed. They are the tightest among its m nearest neighbours,
+    /// for the least m with C(m, k − 1) ≥ b. With `None`, all are.
+    pub branching: Option<usize>,
+}
+
+/// A chain of cliques.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Chain {
+    /// From the start to the end.
+    pub documents: Vec<u32>,
+    /// The length of each step.
+    pub distances: Vec<f32>,
+    /// For each step, the other documents of its clique.
+    pub support: Vec<Vec<u32>>,
+    /// The sum of the distances.
+    pub cost: f64,
+}
+
+/// What one search must go around.
+#[derive(Default)]
+pub(crate) struct Detour {
+    pub documents: HashSet<u32>,
+    /// Each with the lesser number first.
+    pub steps: HashSet<[u32; 2]>,
+}
+
+/// A* under the Soergel distance, which is also its heuristic. It works out the neighbours of only those documents
+/// that it expands, and remembers them for later chains.
+///
+/// Nearly every document is at distance 1 from the goal, so the heuristic prunes little. Where steps are symmetric we
+/// therefore depart from the paper and search from both ends (Pijls and Post 2009), which gives the same cost.
+pub struct Search<'a> {
+    documents: &'a Documents,
+    rows: Rows<'a>,
+    rules: Rules,
+    avoided: HashSet<u32>,
+}
+
+/// The search from one end.
+struct Side<'a> {
+    goal: Probe<'a>,
+    /// The cost of the best way to each document, and the document before it.
+    reached: HashMap<u32, (f64, u32)>,
+    /// By the bits of the estimated whole cost, which sort as it does.
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+}
+
+impl Side<'_> {
+    fn reach(&mut self, document: u32, cost: f64, before: u32) {
+        self.reached.insert(document, (cost, before));
+        self.open.push(Reverse(((cost + f64::from(self.goal.distance(document))).to_bits(), document)));
+    }
+
+    fn cost(&self, document: u32) -> f64 {
+        self.reached.get(&document).map_or(f64::INFINITY, |(cost, _)| *cost)
+    }
+
+    fn least_estimate(&self) -> f64 {
+        self.open.peek().map_or(f64::INFINITY, |Reverse((bits, _))| f64::from_bits(*bits))
+    }
+
+    fn way_back(&self, from: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(from), |at| Some(self.reached[at].1).filter(|before| before != at))
+    }
+}
+
+impl<'a> Search<'a> {
+    /// Prepares to search `documents`.
+    pub fn new(documents: &'a Documents, successors: &'a dyn Successors, rules: Rules) -> Result<Self> {
+        let checks = [
+            (rules.theta > 0.0 && rules.theta < 1.0, "theta", "above 0 and below 1"),
+            ((2..=12).contains(&rules.clique), "clique", "from 2 to 12"),
+            (rules.branching.is_none_or(|b| (1..=10_000).contains(&b)), "branching", "from 1 to 10,000"),
+        ];
+        if let Some((_, name, range)) = checks.into_iter().find(|(is_sound, ..)| !is_sound) {
+            return Err(Error::Parameter { name, range });
+        }
+        let rows = Rows::new(successors, documents.len(), rules.theta);
+        Ok(Self { documents, rows, rules, avoided: HashSet::default() })
+    }
+
+    /// Keeps `documents` out of every clique.
+    pub fn avoiding(mut self, documents: impl IntoIterator<Item = u32>) -> Self {
+        self.avoided.extend(documents);
+        self
+    }
+
+    /// The cheapest chain, if there is one.
+    pub fn chain(&self, from: u32, to: u32) -> Option<Chain> {
+        self.chain_around([from, to], &Detour::default())
+    }
+
+    pub(crate) fn chain_around(&self, ends: [u32; 2], detour: &Detour) -> Option<Chain> {
+        if ends.iter().any(|end| self.avoided.contains(end)) {
+            return None;
+        }
+        let documents = self.cheapest(ends, detour)?;
+        let steps = || documents.array_windows().copied();
+        let distances = Vec::from_iter(steps().map(|[from, to]| self.documents.distance(from, to)));
+        Some(Chain {
+            support: steps().map(|step| self.support(step)).collect::<Option<_>>()?,
+            cost: distances.iter().copied().map(f64::from).sum(),
+            distances,
+            documents,
+        })
+    }
+
+    fn cheapest(&self, ends: [u32; 2], detour: &Detour) -> Option<Vec<u32>> {
+        let mut sides = [0, 1].map(|side| {
+            let goal = self.documents.probe(ends[1 - side]);
+            let mut started = Side { goal, reached: HashMap::default(), open: BinaryHeap::new() };
+            started.reach(ends[side], 0.0, ends[side]);
+            started
+        });
+        let is_two_sided = self.rules.branching.is_none() && self.rows.successors.is_symmetric();
+        let (mut best, mut meeting, mut closed) = (sides[1].cost(ends[0]), ends[0], HashSet::default());
+        while sides.iter().all(|side| side.least_estimate() < best) {
+            let [one, other] = &mut sides;
+            let (side, far) =
+                if is_two_sided && other.open.len() < one.open.len() { (other, one) } else { (one, other) };
+            let Reverse((_, from)) = side.open.pop()?;
+            let cost = side.cost(from);
+            if !closed.insert(from)
+                || cost + far.least_estimate() - f64::from(far.goal.distance(from)) >= best
+            {
+                continue;
+            }
+            for &Neighbour { document: to, distance } in self.steps(from).iter() {
+                let cost = cost + f64::from(distance);
+                if cost < side.cost(to) && !closed.contains(&to) && self.is_allowed([from, to], detour) {
+                    side.reach(to, cost, from);
+                    if cost + far.cost(to) < best {
+                        (best, meeting) = (cost + far.cost(to), to);
+                    }
+                }
+            }
+        }
+        best.is_finite().then(|| {
+            let mut documents = Vec::from_iter(sides[0].way_back(meeting));
+            documents.reverse();
+            documents.extend(sides[1].way_back(meeting).skip(1));
+            documents
+        })
+    }
+
+    /// With no bound on branching, a step's clique is sought only when the step would be taken.
+    fn steps(&self, from: u32) -> Cow<'_, [Neighbour]> {
+        self.rules.branching.map_or_else(|| self.rows.of(from), |b| self.tightest(from, b).concat().into())
+    }
+
+    fn is_allowed(&self, [from, to]: [u32; 2], detour: &Detour) -> bool {
+        !self.avoided.contains(&to)
+            && !detour.documents.contains(&to)
+            && !detour.steps.contains(&[from.min(to), from.max(to)])
+            && (self.rules.branching.is_some() || self.support([from, to]).is_some())
+    }
+
+    fn is_near(&self, one: Neighbour, other: Neighbour) -> bool {
+        self.documents.distance(one.document, other.document) <= self.rules.theta
+    }
+
+    fn nearest_first(&self, neighbours: impl Iterator<Item = Neighbour>) -> Vec<Neighbour> {
+        let mut pool = Vec::from_iter(neighbours.filter(|found| !self.avoided.contains(&found.document)));
+        pool.sort_by(|one, other| one.distance.total_cmp(&other.distance));
+        pool
+    }
+
+    /// The best `b` cliques around `from`, each without it.
+    fn tightest(&self, from: u32, b: usize) -> Vec<Vec<Neighbour>> {
+        let (mut pool, size) =
+            (self.nearest_first(self.rows.of(from).iter().copied()), self.rules.clique - 1);
+        pool.truncate(
+            (size..pool.len()).find(|&m| combinations(m, size).round() >= b as f64).unwrap_or(pool.len()),
+        );
+        let mut cliques = Vec::new();
+        _ = for_each_clique(&pool, size, &|one, other| self.is_near(one, other), &mut |clique| {
+            cliques.push(clique.to_vec());
+            ControlFlow::<()>::Continue(())
+        });
+        cliques.sort_by_cached_key(|clique| clique.iter().map(|found| found.distance).sum::<f32>().to_bits());
+        cliques.truncate(b);
+        cliques
+    }
+
+    /// The other documents of a clique that holds the step.
+    fn support(&self, [from, to]: [u32; 2]) -> Option<Vec<u32>> {
+        let others = |clique: &[Neighbour]| {
+            Vec::from_iter(clique.iter().map(|found| found.document).filter(|&document| document != to))
+        };
+        match self.rules.branching {
+            _ if self.rules.clique == 2 => Some(Vec::new()),
+            Some(b) => self
+                .tightest(from, b)
+                .iter()
+                .map(|clique| others(clique))
+                .find(|rest| rest.len() + 2 == self.rules.clique),
+            None => {
+                let row = self.rows.of(from);
+                let fellows =
+                    row.iter().map(|found| found.document).filter(|&document| document != to).collect();
+                let pool =
+                    self.nearest_first(self.documents.within(to, self.rules.theta, fellows).into_iter());
+                let is_near = |one, other| self.is_near(one, other);
+                for_each_clique(&pool, self.rules.clique - 2, &is_near, &mut |clique| {
+                    ControlFlow::Break(others(clique))
+                })
+                .break_value()
+            }
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The whole pipeline: search, test, filter and rank.
+
+use foldhash::HashSet;
+use lbd_core::{Progress, Silent, Stage};
+use lbd_eval::benjamini_hochberg;
+use rayon::prelude::*;
+
+use crate::search::Detour;
+use crate::{
+    Chain, Dispersion, Error, InvertedIndex, Result, Rules, Search, Significance, StoryFilter, Successors,
+    Verdict,
+};
+
+/// The thresholds that are tried when none is given.
+const THETAS: [f32; 9] = [0.86, 0.88, 0.89, 0.9, 0.91, 0.92, 0.93, 0.95, 0.97];
+/// A story of more documents is hard to follow.
+const READABLE: usize = 6;
+/// With few pairs, each is searched again, to make about this many searches in all.
+const SEARCHES: usize = 600;
+const SEARCHES_PER_PAIR: usize = 40;
+
+/// The settings of [`Storyteller::tell`].
+#[derive(Clone, Copy, Debug)]
+pub struct StoryParams {
+    /// [θ](Rules::theta). With `None` it is the strictest, from 0.86 to 0.97, that gives stories of at most six documents.
+    pub theta: Option<f32>,
+    /// [k](Rules::clique).
+    pub clique: usize,
+    /// [b](Rules::branching).
+    pub branching: Option<usize>,
+    /// The greatest p-value and q-value of a story that is kept. With `None`, all are kept.
+    pub significance: Option<f64>,
+    /// How many stories to give.
+    pub top: usize,
+    /// The seed of the draws.
+    pub seed: u64,
+}
+
+impl Default for StoryParams {
+    fn default() -> Self {
+        Self { theta: None, clique: 2, branching: None, significance: None, top: 3, seed: 0 }
+    }
+}
+
+/// A chain that passed every stage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Story {
+    /// Its documents and cliques.
+    pub chain: Chain,
+    /// The [p-value](Significance) of each step's junction.
+    pub junctions: Vec<f64>,
+    /// Their product.
+    pub p_value: f64,
+    /// Its q-value among all the chains found, by Benjamini and Hochberg.
+    pub q_value: f64,
+    /// Its shortcuts.
+    pub dispersion: Dispersion,
+}
+
+/// The answer to [`Storyteller::tell`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Telling {
+    /// The threshold that was used.
+    pub theta: f32,
+    /// The best stories that are distinct: under half of a story's documents are in better ones.
+    pub stories: Vec<Story>,
+    /// Each stage's name, and how many chains were left after it. The first is "search".
+    pub stages: Vec<(String, usize)>,
+}
+
+/// Finds stories between pairs of documents.
+///
+/// The paper searches once for each pair. Where there are few pairs we search again, around the step that a filter
+/// broke or around the last story, so that a single pair has stories too.
+#[derive(Clone)]
+pub struct Storyteller<'a> {
+    index: &'a InvertedIndex,
+    successors: &'a dyn Successors,
+    filters: Vec<&'a dyn StoryFilter>,
+    avoided: &'a [u32],
+    progress: &'a dyn Progress,
+}
+
+struct Judged {
+    chain: Chain,
+    /// How many filters it passed.
+    passed: usize,
+    merit: f32,
+}
+
+impl<'a> Storyteller<'a> {
+    /// With exact successors and no filter.
+    pub fn new(index: &'a InvertedIndex) -> Self {
+        Self { index, successors: index, filters: Vec::new(), avoided: &[], progress: &Silent }
+    }
+
+    /// Finds neighbours in another way.
+    pub fn successors(self, successors: &'a dyn Successors) -> Self {
+        Self { successors, ..self }
+    }
+
+    /// Adds a filter after the others.
+    pub fn filter(mut self, filter: &'a dyn StoryFilter) -> Self {
+        self.filters.push(filter);
+        self
+    }
+
+    /// Keeps `documents` out of every story and clique.
+    pub fn avoiding(self, documents: &'a [u32]) -> Self {
+        Self { avoided: documents, ..self }
+    }
+
+    /// Reports to `progress`, which can also cancel.
+    pub fn progress(self, progress: &'a dyn Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// The best stories from the first of each pair to its second. They are ranked by the filters' merits, then by cost.
+    pub fn tell(&self, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
+        let is_unknown = |document: &&u32| **document as usize >= self.index.documents().len();
+        if let Some(&document) = pairs.as_flattened().iter().find(is_unknown) {
+            return Err(Error::UnknownDocument { document });
+        }
+        let mut best = self.tell_at(params.theta.unwrap_or(THETAS[0]), pairs, params)?;
+        // Only many pairs can be relied on for several stories.
+        let wanted = params.top.min(pairs.len()).min(StoryParams::default().top);
+        let standing = |telling: &Telling| {
+            let readable =
+                telling.stories.iter().filter(|story| story.chain.documents.len() <= READABLE).count();
+            (readable.min(wanted), telling.stages.iter().filter(|(_, left)| *left > 0).count())
+        };
+        for &theta in THETAS[1..].iter().filter(|_| params.theta.is_none()) {
+            if standing(&best).0 == wanted {
+                break;
+            }
+            let next = self.tell_at(theta, pairs, params)?;
+            if standing(&next) > standing(&best)
+                || (best.stories.is_empty() && standing(&next) == standing(&best))
+            {
+                best = next;
+            }
+        }
+        Ok(best)
+    }
+
+    fn tell_at(&self, theta: f32, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
+        let (documents, rules) =
+            (self.index.documents(), Rules { theta, clique: params.clique, branching: params.branching });
+        let search = Search::new(documents, self.successors, rules)?.avoiding(self.avoided.iter().copied());
+        let stage = Stage::begin(self.progress, &format!("Searching at θ {theta}"), pairs.len());
+        let searches = (SEARCHES / pairs.len().max(1)).clamp(1, SEARCHES_PER_PAIR);
+        let significance = Significance::new(self.index, rules, params.seed);
+        let chains = |&pair: &[u32; 2]| {
+            let chains = self.chains(&search, pair, searches, params.top);
+            let tested =
+                chains.into_iter().map(|found| (significance.of_chain(&found.chain.documents), found));
+            Ok((Vec::from_iter(tested), stage.advance(1)?).0)
+        };
+        let found: Vec<Vec<_>> =
+            pairs.par_iter().filter(|[from, to]| from != to).map(chains).collect::<Result<_>>()?;
+        let (p_values, found): (Vec<f64>, Vec<Judged>) = found.into_iter().flatten().unzip();
+        let (q_values, mut left) = (benjamini_hochberg(&p_values), Vec::from_iter(0..found.len()));
+        let mut stages = vec![("search".to_owned(), left.len())];
+        if let Some(level) = params.significance {
+            // A q-value is never below its p-value.
+            left.retain(|&at| q_values[at] <= level);
+            stages.push(("significance".to_owned(), left.len()));
+        }
+        for (number, filter) in self.filters.iter().enumerate() {
+            left.retain(|&at| found[at].passed > number);
+            stages.push((filter.name().to_owned(), left.len()));
+        }
+        left.sort_by(|&one, &other| {
+            let [one, other] = [&found[one], &found[other]];
+            let is_long = |found: &Judged| !self.filters.is_empty() && found.chain.documents.len() > READABLE;
+            let by_merit = is_long(one).cmp(&is_long(other)).then(other.merit.total_cmp(&one.merit));
+            by_merit.then(one.chain.cost.total_cmp(&other.chain.cost))
+        });
+        let mut is_distinct = distinct(pairs);
+        let story = |at: usize| {
+            let Chain { documents: path, .. } = &found[at].chain;
+            Story {
+                junctions: path.array_windows().map(|&[from, _]| significance.of_junction(from)).collect(),
+                p_value: p_values[at],
+                q_value: q_values[at],
+                dispersion: Dispersion::of(documents, path, theta),
+                chain: found[at].chain.clone(),
+            }
+        };
+        let best = left.into_iter().filter(|&at| is_distinct(&found[at].chain.documents)).take(params.top);
+        Ok(Telling { theta, stories: best.map(story).collect(), stages })
+    }
+
+    /// The chains of one pair, until `wanted` have passed the filters.
+    fn chains(&self, search: &Search<'_>, pair: [u32; 2], searches: usize, wanted: usize) -> Vec<Judged> {
+        let (mut detour, mut found, mut stories) = (Detour::default(), Vec::new(), 0);
+        while found.len() < searches && stories < wanted {
+            let Some(chain) = search.chain_around(pair, &detour) else { break };
+            let (mut passed, mut merit, path) = (0, 0.0, &chain.documents);
+            let broken = self.filters.iter().find_map(|filter| match filter.judge(path) {
+                Verdict::Passed { merit: more } => {
+                    (passed, merit) = (passed + 1, merit + more);
+                    None
+                }
+                Verdict::Broken { step } => Some(step.min(path.len() - 2)),
+            });
+            let [from, to] = [0, 1].map(|end| path[broken.unwrap_or((path.len() - 1) / 2) + end]);
+            detour.steps.insert([from.min(to), from.max(to)]);
+            if broken.is_none() {
+                detour.documents.extend(&path[1..path.len() - 1]);
+                stories += 1;
+            }
+            found.push(Judged { chain, passed, merit });
+        }
+        found
+    }
+}
+
+/// Accepts a story if under half of its documents are in those accepted before. An end that all pairs share does not count.
+fn distinct(pairs: &[[u32; 2]]) -> impl FnMut(&[u32]) -> bool {
+    let is_fixed = [0, 1].map(|end| pairs.iter().all(|pair| pair[end] == pairs[0][end]));
+    let mut seen = HashSet::<u32>::default();
+    move |story| {
+        let free = &story[usize::from(is_fixed[0])..story.len() - usize::from(is_fixed[1])];
+        let is_new = 2 * free.iter().filter(|&document| seen.contains(document)).count() < free.len().max(1);
+        seen.extend(if is_new { free } else { &[] });
+        is_new
+    }
+}
