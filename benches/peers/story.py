@@ -81,7 +81,9 @@ def commands(name: str) -> None:
     for options in (["--theta", str(THETA), "--no-filters", "--top", "1"], []):
         runs = [story(*random.Random(seed).sample(ids, 2), *options) for seed in range(PAIRS)]
         told = [seconds for seconds, run in runs if run.returncode == 0 and json.loads(run.stdout)["stories"]]
-        print(f"  two papers {options}: {len(told)} of {PAIRS} have a story; median {statistics.median(told):.3f} s")
+        print(
+            f"  two papers {options}: {len(told)} of {PAIRS} have a story; median {statistics.median(told):.3f} s"
+        )
     for ends in CONCEPTS:
         seconds, run = story(*ends)
         print(f"  {ends}: {json.loads(run.stdout)['pairs']} pairs, all filters, {seconds:.1f} s")

@@ -4,11 +4,14 @@ use crate::{Sentence, Sentences, StoryFilter, Verdict};
 
 /// What a step scores where its sentences share nothing. Any path without such a step beats every path with one.
 const GAP: f32 = -1000.0;
+/// What a step counts for where its sentences share only what the step before shared, or both name one end.
+const STALL: f32 = 0.3;
 
 /// Keeps a story only if one sentence from each document can be chosen so that each shares a concept with the next.
 ///
 /// Of such paths it takes the one with the greatest product of Jaccard coefficients. We depart from the paper in
-/// weighing the concepts, and in multiplying by each sentence's [clarity](Sentence::clarity). The first and the last
+/// weighing the concepts, in multiplying by each sentence's [clarity](Sentence::clarity), and in preferring
+/// steps that bring in a new concept. The first and the last
 /// sentence name the story's ends, if any does.
 #[derive(Clone, Copy)]
 pub struct Cohesion<'a> {
@@ -28,45 +31,67 @@ pub struct Storyline {
     pub overlaps: Vec<f32>,
 }
 
-impl Cohesion<'_> {
-    fn jaccard(&self, one: &Sentence, other: &Sentence) -> f32 {
-        let is_shared = |(concept, _): &&(u32, f32)| other.concepts.iter().any(|(other, _)| other == concept);
-        let shared: f32 = one.concepts.iter().filter(is_shared).map(|(_, weight)| weight).sum();
-        let all: f32 = one.concepts.iter().chain(&other.concepts).map(|(_, weight)| weight).sum();
-        if shared > 0.0 { shared / (all - shared + self.damping) } else { 0.0 }
-    }
+fn weight_in(sentence: &Sentence, concept: u32) -> f32 {
+    sentence.concepts.iter().find(|(other, _)| *other == concept).map_or(0.0, |(_, weight)| *weight)
+}
 
+/// A choice of sentences for the first few documents.
+#[derive(Clone, Default)]
+struct Path<'a> {
+    /// The sum of the logs of its factors.
+    score: f32,
+    sentences: Vec<(usize, &'a Sentence)>,
+    overlaps: Vec<f32>,
+}
+
+fn best<'a>(paths: impl Iterator<Item = Path<'a>>) -> Option<Path<'a>> {
+    paths.min_by(|one, other| other.score.total_cmp(&one.score))
+}
+
+impl<'a> Cohesion<'a> {
     /// The best path through the sentences, even if it has gaps. `None` if a document has no sentence.
     pub fn storyline(&self, documents: &[u32]) -> Option<Storyline> {
-        let texts = Vec::from_iter(documents.iter().map(|&document| self.sentences.of(document)));
-        let mut paths: Vec<(f32, Vec<usize>)> = Vec::new();
-        let best = |one: &(f32, _), other: &(f32, _)| other.0.total_cmp(&one.0);
-        for (position, text) in texts.iter().enumerate() {
-            let end = [0, texts.len() - 1].iter().position(|&end| end == position);
+        let Path { sentences, overlaps, .. } = self.best_path(documents)?;
+        Some(Storyline { sentences: sentences.iter().map(|(at, _)| *at).collect(), overlaps })
+    }
+
+    fn best_path(&self, documents: &[u32]) -> Option<Path<'a>> {
+        let mut paths = vec![Path::default()];
+        for (position, &document) in documents.iter().enumerate() {
+            let (text, end) = (
+                self.sentences.of(document),
+                [0, documents.len() - 1].iter().position(|&end| end == position),
+            );
             let end = end.filter(|&end| text.iter().any(|sentence| sentence.names_ends[end]));
-            let extend = |(at, sentence): (usize, &Sentence)| {
-                let joined = paths.iter().map(|(score, path)| {
-                    (
-                        score
-                            + self.jaccard(&texts[position - 1][path[position - 1]], sentence).ln().max(GAP),
-                        &path[..],
-                    )
-                });
-                let (score, path) = joined.min_by(|one, other| other.0.total_cmp(&one.0)).unwrap_or_default();
-                (score + sentence.clarity.ln(), [path, &[at]].concat())
-            };
             let fit = text
                 .iter()
                 .enumerate()
                 .filter(|(_, sentence)| end.is_none_or(|end| sentence.names_ends[end]));
-            paths = Some(Vec::from_iter(fit.map(extend))).filter(|paths| !paths.is_empty())?;
+            paths = fit
+                .filter_map(|next| best(paths.iter().map(|path| self.extended(path.clone(), next))))
+                .collect();
         }
-        let (_, sentences) = paths.into_iter().min_by(best)?;
-        let chosen = Vec::from_iter(texts.iter().zip(&sentences).map(|(text, &at)| &text[at]));
-        Some(Storyline {
-            overlaps: chosen.array_windows().map(|[one, other]| self.jaccard(one, other)).collect(),
-            sentences,
-        })
+        best(paths.into_iter())
+    }
+
+    fn extended(&self, mut path: Path<'a>, (at, next): (usize, &'a Sentence)) -> Path<'a> {
+        if let [earlier @ .., (_, last)] = &path.sentences[..] {
+            let shared = || {
+                last.concepts.iter().map(|&(concept, weight)| (concept, weight.min(weight_in(next, concept))))
+            };
+            let weight: f32 = shared().map(|(_, weight)| weight).sum();
+            let all: f32 = last.concepts.iter().chain(&next.concepts).map(|(_, weight)| weight).sum();
+            let overlap = if weight > 0.0 { weight / (all - weight + self.damping) } else { 0.0 };
+            let repeats = earlier.last().is_some_and(|(_, before)| {
+                shared().all(|(concept, weight)| weight == 0.0 || weight_in(before, concept) > 0.0)
+            });
+            let stalls = repeats || (0..2).any(|end| last.names_ends[end] && next.names_ends[end]);
+            path.score += (overlap * if stalls { STALL } else { 1.0 }).ln().max(GAP);
+            path.overlaps.push(overlap);
+        }
+        path.score += next.clarity.ln();
+        path.sentences.push((at, next));
+        path
     }
 }
 
@@ -75,19 +100,16 @@ impl StoryFilter for Cohesion<'_> {
         "cohesion"
     }
 
-    /// The merit is the log of the weakest overlap, plus the mean log of overlap and clarity.
+    /// The merit is the log of the path's product for each step, plus half the log of its weakest overlap.
     fn judge(&self, documents: &[u32]) -> Verdict {
-        let Some(Storyline { sentences, overlaps }) = self.storyline(documents) else {
+        let Some(Path { score, overlaps, .. }) = self.best_path(documents) else {
             let empty = documents.iter().position(|&document| self.sentences.of(document).is_empty());
             return Verdict::Broken { step: empty.unwrap_or(0).saturating_sub(1) };
         };
-        if let Some(step) = overlaps.iter().position(|&overlap| overlap == 0.0) {
-            return Verdict::Broken { step };
-        }
-        let clarities =
-            documents.iter().zip(sentences).map(|(&document, at)| self.sentences.of(document)[at].clarity);
-        let mean =
-            clarities.chain(overlaps.iter().copied()).map(f32::ln).sum::<f32>() / documents.len() as f32;
-        Verdict::Passed { merit: overlaps.into_iter().fold(1.0, f32::min).ln() + mean }
+        let merit = score / overlaps.len() as f32 + overlaps.iter().copied().fold(1.0, f32::min).ln() / 2.0;
+        overlaps
+            .iter()
+            .position(|&overlap| overlap == 0.0)
+            .map_or(Verdict::Passed { merit }, |step| Verdict::Broken { step })
     }
 }

@@ -113,6 +113,11 @@ impl Documents {
         Some(self.terms[self.stems.find_sorted(&stem_of(word)?)?])
     }
 
+    /// How many documents hold `term`.
+    pub fn frequency(&self, term: u32) -> u32 {
+        self.frequencies.get(term as usize).copied().unwrap_or(1)
+    }
+
     /// The terms that both hold, in order, each with the lesser of its two weights.
     pub fn shared(&self, one: u32, other: u32) -> impl Iterator<Item = Weight> {
         let mut others = self.vector(other).iter().peekable();

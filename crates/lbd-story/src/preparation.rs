@@ -6,7 +6,8 @@ use lbd_corpus::text::{Gap, Term, is_stop_word, lemma, stem, terms};
 /// Shorter runs of these letters are names, such as CAT and GATA.
 const LEAST_BASES: usize = 6;
 
-/// Whether its type, its title or its abstract says that it is a review. Reviews touch on everything, so they
+/// Whether its type, its title or its abstract says that it is a review, or tells of a search of MEDLINE for trials.
+/// Reviews touch on everything, so they
 /// would cut every story short. A paper on "product reviews" or "peer review" is not one.
 pub fn is_review(paper: &Paper) -> bool {
     let is = |term: &Term<'_>, word: &str| term.text.eq_ignore_ascii_case(word);
@@ -19,9 +20,11 @@ pub fn is_review(paper: &Paper) -> bool {
         ends_phrase && ((is(term, "review") && !follows("peer")) || (is(term, "survey") && follows("a")))
     };
     let summary = paper.abstract_text.to_ascii_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| summary.contains(phrase));
     paper.types.iter().flat_map(|name| terms(name)).any(|term| is(&term, "review"))
         || title.iter().enumerate().any(is_genre)
-        || ["this review", "this systematic review"].iter().any(|phrase| summary.contains(phrase))
+        || says(&["this review", "this systematic review", "this article reviews", "we review "])
+        || (says(&["medline"]) && says(&["search"]) && says(&["trial", "cochrane", "embase", "review"]))
 }
 
 /// The words of `text` as they were written. A name keeps its number and its Greek letter, as "IL-1β" does.
@@ -31,8 +34,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         let first = terms.next()?;
         let is_suffix = |next: &Term<'_>| {
             let is_word = next.text.starts_with(|c: char| c.is_ascii_alphabetic());
-            first.text.starts_with(char::is_alphabetic)
-                && (next.gap == Gap::Fused || (next.gap == Gap::Hyphen && !is_word))
+            next.gap == Gap::Fused
+                || (next.gap == Gap::Hyphen && !is_word && first.text.starts_with(char::is_alphabetic))
         };
         let last = std::iter::from_fn(|| terms.next_if(is_suffix)).last().unwrap_or(first);
         Some(&text[first.start..last.span().end])
@@ -43,8 +46,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn stem_of(word: &str) -> Option<String> {
     let whole: String = terms(word).map(|term| lemma(term.text)).collect();
     let is_dna = word.len() >= LEAST_BASES && word.bytes().all(|base| b"ACGTUacgtu".contains(&base));
-    let is_kept =
-        whole.len() > 1 && word.starts_with(char::is_alphabetic) && !is_dna && !is_stop_word(&whole);
+    let is_name = word.starts_with(char::is_alphabetic) || word.matches(char::is_uppercase).count() > 1;
+    let is_kept = whole.len() > 1 && is_name && !is_dna && !is_stop_word(&whole);
     is_kept.then(|| stem(&whole))
 }
 
@@ -55,9 +58,10 @@ mod tests {
     #[test]
     fn names_stay_whole_and_numerals_and_dna_go() {
         let stems = Vec::from_iter(
-            words("The 5.3-fold rise of IL-1β, IL1β and p53-binding at AAAGGT").filter_map(stem_of),
+            words("The 5.3-fold rise of IL-1β, IL1β and p53-binding at AAAGGT in 5xFAD, 10mg")
+                .filter_map(stem_of),
         );
-        assert_eq!(stems, ["fold", "rise", "il1beta", "il1beta", "p53", "bind"]);
+        assert_eq!(stems, ["fold", "rise", "il1beta", "il1beta", "p53", "bind", "5xfad"]);
     }
 
     #[test]
@@ -65,6 +69,7 @@ mod tests {
         let reviews = [
             Paper { types: vec!["Systematic Review".into()], ..Paper::titled("Statins") },
             Paper::titled("Statins: a review."),
+            Paper { abstract_text: "We searched MEDLINE for trials.".into(), ..Paper::titled("Statins") },
             Paper::titled("Review of statins"),
             Paper::titled("A Survey on Parsing"),
             Paper { abstract_text: "In this review we list them.".into(), ..Paper::titled("Statins") },

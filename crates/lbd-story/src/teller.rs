@@ -14,7 +14,11 @@ use crate::{
 /// The thresholds that are tried when none is given.
 const THETAS: [f32; 9] = [0.86, 0.88, 0.89, 0.9, 0.91, 0.92, 0.93, 0.95, 0.97];
 /// A story of more documents is hard to follow.
-const READABLE: usize = 6;
+const READABLE: usize = 5;
+/// A threshold is workable once it gives one readable story for this many pairs, which leaves some to choose from.
+const PAIRS_PER_READABLE: usize = 40;
+/// How much the longest step weighs against the filters' merits.
+const CLOSENESS: f32 = 2.0;
 /// With few pairs, each is searched again, to make about this many searches in all.
 const SEARCHES: usize = 600;
 const SEARCHES_PER_PAIR: usize = 40;
@@ -22,7 +26,7 @@ const SEARCHES_PER_PAIR: usize = 40;
 /// The settings of [`Storyteller::tell`].
 #[derive(Clone, Copy, Debug)]
 pub struct StoryParams {
-    /// [θ](Rules::theta). With `None` it is the strictest, from 0.86 to 0.97, that gives stories of at most six documents.
+    /// [θ](Rules::theta). With `None` it is the strictest, from 0.86 to 0.97, that gives stories of at most five documents.
     pub theta: Option<f32>,
     /// [k](Rules::clique).
     pub clique: usize,
@@ -117,35 +121,30 @@ impl<'a> Storyteller<'a> {
         Self { progress, ..self }
     }
 
-    /// The best stories from the first of each pair to its second. They are ranked by the filters' merits, then by cost.
+    /// The best stories from the first of each pair to its second. With no filter they are ranked by cost, and
+    /// otherwise by their merits and by how short their longest step is, with those of more than five documents last.
     pub fn tell(&self, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
         let is_unknown = |document: &&u32| **document as usize >= self.index.documents().len();
         if let Some(&document) = pairs.as_flattened().iter().find(is_unknown) {
             return Err(Error::UnknownDocument { document });
         }
-        let mut best = self.tell_at(params.theta.unwrap_or(THETAS[0]), pairs, params)?;
-        // Only many pairs can be relied on for several stories.
-        let wanted = params.top.min(pairs.len()).min(StoryParams::default().top);
-        let standing = |telling: &Telling| {
-            let readable =
-                telling.stories.iter().filter(|story| story.chain.documents.len() <= READABLE).count();
-            (readable.min(wanted), telling.stages.iter().filter(|(_, left)| *left > 0).count())
-        };
+        let (mut readable, mut best) = self.tell_at(params.theta.unwrap_or(THETAS[0]), pairs, params)?;
+        let wanted = pairs.len().div_ceil(PAIRS_PER_READABLE);
+        let reach = |telling: &Telling| telling.stages.iter().filter(|(_, left)| *left > 0).count();
         for &theta in THETAS[1..].iter().filter(|_| params.theta.is_none()) {
-            if standing(&best).0 == wanted {
+            if readable >= wanted {
                 break;
             }
-            let next = self.tell_at(theta, pairs, params)?;
-            if standing(&next) > standing(&best)
-                || (best.stories.is_empty() && standing(&next) == standing(&best))
-            {
-                best = next;
+            let (more, next) = self.tell_at(theta, pairs, params)?;
+            if more > readable || (best.stories.is_empty() && reach(&next) >= reach(&best)) {
+                (readable, best) = (more, next);
             }
         }
         Ok(best)
     }
 
-    fn tell_at(&self, theta: f32, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
+    /// With the number of readable stories that passed.
+    fn tell_at(&self, theta: f32, pairs: &[[u32; 2]], params: &StoryParams) -> Result<(usize, Telling)> {
         let (documents, rules) =
             (self.index.documents(), Rules { theta, clique: params.clique, branching: params.branching });
         let search = Search::new(documents, self.successors, rules)?.avoiding(self.avoided.iter().copied());
@@ -172,11 +171,13 @@ impl<'a> Storyteller<'a> {
             left.retain(|&at| found[at].passed > number);
             stages.push((filter.name().to_owned(), left.len()));
         }
+        let is_long = |found: &Judged| found.chain.documents.len() > READABLE;
+        let readable = left.iter().filter(|&&at| !is_long(&found[at])).count();
         left.sort_by(|&one, &other| {
             let [one, other] = [&found[one], &found[other]];
-            let is_long = |found: &Judged| !self.filters.is_empty() && found.chain.documents.len() > READABLE;
             let by_merit = is_long(one).cmp(&is_long(other)).then(other.merit.total_cmp(&one.merit));
-            by_merit.then(one.chain.cost.total_cmp(&other.chain.cost))
+            let by_cost = one.chain.cost.total_cmp(&other.chain.cost);
+            if self.filters.is_empty() { by_cost } else { by_merit.then(by_cost) }
         });
         let mut is_distinct = distinct(pairs);
         let story = |at: usize| {
@@ -190,7 +191,7 @@ impl<'a> Storyteller<'a> {
             }
         };
         let best = left.into_iter().filter(|&at| is_distinct(&found[at].chain.documents)).take(params.top);
-        Ok(Telling { theta, stories: best.map(story).collect(), stages })
+        Ok((readable, Telling { theta, stories: best.map(story).collect(), stages }))
     }
 
     /// The chains of one pair, until `wanted` have passed the filters.
@@ -198,7 +199,8 @@ impl<'a> Storyteller<'a> {
         let (mut detour, mut found, mut stories) = (Detour::default(), Vec::new(), 0);
         while found.len() < searches && stories < wanted {
             let Some(chain) = search.chain_around(pair, &detour) else { break };
-            let (mut passed, mut merit, path) = (0, 0.0, &chain.documents);
+            let longest = chain.distances.iter().copied().fold(0.0, f32::max);
+            let (mut passed, mut merit, path) = (0, CLOSENESS * (1.0 - longest).ln(), &chain.documents);
             let broken = self.filters.iter().find_map(|filter| match filter.judge(path) {
                 Verdict::Passed { merit: more } => {
                     (passed, merit) = (passed + 1, merit + more);

@@ -58,7 +58,7 @@ pub use literature::Literature;
 pub use note::Note;
 pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
 pub use search::{Hit, Search};
-pub use story::{Stories, Story, StoryPaper, StoryParams, StoryStage};
+pub use story::{Stories, Story, StoryEnd, StoryPaper, StoryParams, StoryStage};
 pub use subject::{Matched, Subject};
 pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};
 pub use {

@@ -6,7 +6,7 @@
 use anyhow::{Result, ensure};
 use lbd::corpus::formats::{ReadOptions, read_bytes};
 use lbd::corpus::{Sink, Snapshot, Source};
-use lbd::{ConnectParams, DiscoverParams, Literature, Progress, Transaction};
+use lbd::{ConnectParams, DiscoverParams, Literature, Progress, StoryParams, Transaction};
 
 use super::Context;
 use crate::render::Tour;
@@ -23,6 +23,7 @@ const NEXT: &[&str] = &[
     "discover migraine --type drug",
     "connect migraine magnesium",
     "connect \"raynaud disease\" \"fish oil\"",
+    "story migraine magnesium --clique 3",
     "search '\"blood viscosity\" NOT raynaud'",
     "validate --cut 1983",
     "show demo-001",
@@ -59,6 +60,8 @@ impl Context {
             discovery: literature.discover(A, &DiscoverParams { top: 3, ..DiscoverParams::default() })?,
             connect_command: format!("{prefix} connect \"{A}\" \"{C}\" --until {UNTIL} --top 3 --topics 2"),
             connection: literature.connect(A, C, &ConnectParams { top: 3, topics: 2, ..ConnectParams::default() })?,
+            story_command: format!("{prefix} story \"{A}\" \"{C}\" --until {UNTIL} --top 1"),
+            stories: literature.story(&[A], &[C], &StoryParams { top: 1, ..StoryParams::default() })?,
             next: NEXT.iter().map(|command| format!("{prefix} {command}")).collect(),
             corpus: corpus.to_string_lossy().into_owned(),
         })

@@ -8,7 +8,7 @@ use crate::page::{Page, bold, count, dim, printable};
 
 const PAPERS_SHOWN: usize = 2;
 
-fn cited(Cited { id, title, year, .. }: &Cited) -> String {
+pub(super) fn cited(Cited { id, title, year, .. }: &Cited) -> String {
     format!("{} {}", printable(title), dim(&format!("[{}]", citation(id, *year))))
 }
 

@@ -1,7 +1,8 @@
 //! The answer of `story`.
 
-use lbd::{Stories, Story, StoryPaper};
+use lbd::{Stories, Story, StoryEnd, StoryPaper};
 
+use super::hypothesis::cited;
 use super::links::render_subject;
 use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable};
@@ -40,8 +41,13 @@ fn render_story(story: &Story, rank: usize, clusters: usize, page: &mut Page) {
 
 impl Render for Stories {
     fn render(&self, page: &mut Page) {
-        for (side, subjects) in [("From", &self.from), ("To  ", &self.to)] {
-            subjects.iter().for_each(|subject| render_subject(side, subject, page));
+        for (side, ends) in [("From", &self.from), ("To  ", &self.to)] {
+            for end in ends {
+                match end {
+                    StoryEnd::Paper(paper) => page.hanging(&format!("{side}  "), &cited(paper)),
+                    StoryEnd::Concept(subject) => render_subject(side, subject, page),
+                }
+            }
         }
         if !self.stories.is_empty() {
             page.blank();

@@ -1,6 +1,6 @@
 //! What `demo` shows.
 
-use lbd::{Connection, Discovery};
+use lbd::{Connection, Discovery, Stories};
 use serde::Serialize;
 
 use super::Render;
@@ -15,6 +15,8 @@ pub struct Tour {
     pub discovery: Discovery,
     pub connect_command: String,
     pub connection: Connection,
+    pub story_command: String,
+    pub stories: Stories,
     pub next: Vec<String>,
 }
 
@@ -26,9 +28,10 @@ impl Render for Tour {
             printable(&self.corpus)
         ));
         page.paragraph(&warning(self.notice));
-        let steps: [(&str, &String, &dyn Render); 2] = [
+        let steps: [(&str, &String, &dyn Render); 3] = [
             ("What might Raynaud's disease be linked to?", &self.discover_command, &self.discovery),
             ("Why fish oil?", &self.connect_command, &self.connection),
+            ("Which papers lead from one to the other?", &self.story_command, &self.stories),
         ];
         for (question, command, answer) in steps {
             page.blank();

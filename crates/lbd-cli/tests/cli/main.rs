@@ -11,6 +11,7 @@ mod papers;
 mod questions;
 mod real_data;
 mod scoring;
+mod story;
 
 use std::fs;
 use std::io::Write;

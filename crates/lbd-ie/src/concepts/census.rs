@@ -51,7 +51,8 @@ pub(super) struct ConceptUse {
 #[derive(Default)]
 pub(super) struct FormUse {
     pub papers: Counter,
-    /// The complement of the least paper and position, among the papers of each remainder.
+    /// The complement of the least paper and position, among the papers of each remainder. The paper's bits are
+    /// reversed, since the first papers by id may all be from one venue.
     samples: [AtomicU64; SAMPLES],
 }
 
@@ -59,7 +60,7 @@ impl FormUse {
     /// Some papers that use the form, and its first word in each.
     pub fn samples(&self) -> impl Iterator<Item = (usize, usize)> {
         let filled = self.samples.iter().map(|sample| sample.load(Relaxed)).filter(|&sample| sample != 0);
-        filled.map(|sample| ((!sample >> 32) as usize, !sample as u32 as usize))
+        filled.map(|sample| (((!sample >> 32) as u32).reverse_bits() as usize, !sample as u32 as usize))
     }
 }
 
@@ -152,7 +153,7 @@ impl<'a> Census<'a> {
             let usage = &self.forms[form as usize];
             usage.papers.add(true);
             usage.samples[text.index % SAMPLES]
-                .fetch_max(!((text.index as u64) << 32 | start as u64), Relaxed);
+                .fetch_max(!(u64::from((text.index as u32).reverse_bits()) << 32 | start as u64), Relaxed);
         }
         uses.sort_unstable_by_key(|(concept, _)| *concept);
         for same in uses.chunk_by(|one, other| one.0 == other.0) {

@@ -5,7 +5,7 @@ use lbd_kg::PaperSet;
 use lbd_story::{distant_pairs, is_review, words};
 use roaring::MultiOps;
 
-use super::Shelf;
+use super::{Shelf, StoryEnd};
 use crate::subject::Resolved;
 use crate::{Error, Literature, Result, Unfit};
 
@@ -23,6 +23,13 @@ impl Literature {
     pub(super) fn resolve_ends(&self, names: &[impl AsRef<str>]) -> Result<Vec<End>> {
         let each = names.iter().map(|name| self.resolve_end(name.as_ref().trim()));
         Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    pub(super) fn describe_end(&self, end: &End) -> Result<StoryEnd> {
+        Ok(match end.resolved.subject.papers.min().filter(|_| end.is_paper) {
+            Some(number) => StoryEnd::Paper(self.cited(number)?),
+            None => StoryEnd::Concept(end.resolved.describe(self.links()?)),
+        })
     }
 
     /// A semicolon separates names. So does a comma, where the whole means nothing.

@@ -1,5 +1,6 @@
 //! Which chain of papers leads from here to there (Hossain et al. 2012).
 
+mod clarity;
 mod ends;
 mod narrate;
 mod reading;
@@ -50,7 +51,7 @@ impl Default for StoryParams {
             branching,
             lattice: false,
             filters: true,
-            overlap: 0.06,
+            overlap: 0.08,
             pairs: 1000,
             avoid: Vec::new(),
             top,
@@ -63,9 +64,9 @@ impl Default for StoryParams {
 #[non_exhaustive]
 pub struct Stories {
     /// How each start was understood.
-    pub from: Vec<Subject>,
+    pub from: Vec<StoryEnd>,
     /// Likewise each end.
-    pub to: Vec<Subject>,
+    pub to: Vec<StoryEnd>,
     /// The threshold that was used.
     pub theta: f32,
     /// The size of the cliques.
@@ -84,6 +85,16 @@ pub struct Stories {
     pub notes: Vec<Note>,
     /// The papers that it rests on.
     pub corpus: Extent,
+}
+
+/// What stories start from or lead to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum StoryEnd {
+    /// One paper.
+    Paper(Cited),
+    /// A concept, a phrase or a query.
+    Concept(Subject),
 }
 
 /// A stage of the pipeline.
@@ -212,11 +223,10 @@ impl Literature {
         let emptied =
             emptied.map(|(stage, _)| Note::NoStory { stage: stage.clone(), cures: params.cures(stage) });
         let concepts = ends.iter().flatten().filter(|end| !end.is_paper);
-        let links = self.links()?;
-        let describe = |ends: &Vec<End>| ends.iter().map(|end| end.resolved.describe(links)).collect();
+        let describe = |ends: &[End]| ends.iter().map(|end| self.describe_end(end)).collect::<Result<_>>();
         Ok(Stories {
-            from: describe(&ends[0]),
-            to: describe(&ends[1]),
+            from: describe(&ends[0])?,
+            to: describe(&ends[1])?,
             theta: telling.theta,
             clique,
             stories,

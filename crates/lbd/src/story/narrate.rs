@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 use lbd_core::{ConceptId, Places};
+use lbd_ie::Mention;
 use lbd_story::{Cohesion, words};
 
-use super::reading::{Reader, Reading};
+use super::reading::Reader;
 use super::{Story, StoryPaper};
 use crate::{Quote, Result};
 
@@ -45,7 +46,7 @@ impl Reader<'_> {
                 title: reading.paper.title.clone(),
                 year: reading.paper.year,
                 label: end
-                    .map_or_else(|| self.label(documents[at], reading), |end| end.resolved.name.clone()),
+                    .map_or_else(|| self.label(documents[at], sentence), |end| end.resolved.name.clone()),
                 quote: Quote::new(&reading.paper, passage.field, passage.span.clone(), marks),
                 concepts: linking.map(|concept| self.links.concepts.name(concept).to_owned()).collect(),
                 terms: documents
@@ -70,14 +71,17 @@ impl Reader<'_> {
         }))
     }
 
-    /// The concept that the paper dwells on most. A heading counts double.
-    fn label(&self, document: u32, reading: &Reading) -> String {
-        let mut scores = HashMap::<ConceptId, f32>::default();
-        for mention in &reading.mentions {
-            let places = self.links.graph.places(self.shelf.papers[document as usize], mention.concept);
-            let boost = [Places::HEADING, Places::TITLE].map(|place| 1.0 + f32::from(places.contains(place)));
-            let weight = self.weight(mention.concept).filter(|_| !places.contains(Places::WITHIN_NAMES));
-            *scores.entry(mention.concept).or_default() += weight.unwrap_or(0.0) * boost[0] * boost[1];
+    /// The concept that the paper dwells on most. A heading counts double, as does one in the title or in `sentence`.
+    fn label(&self, document: u32, sentence: usize) -> String {
+        let (reading, mut scores) = (self.reading(document), HashMap::<ConceptId, f32>::default());
+        for &Mention { concept, .. } in &reading.mentions {
+            let places = self.links.graph.places(self.shelf.papers[document as usize], concept);
+            let is_quoted = reading.mentions_in(sentence).any(|(other, _)| other == concept);
+            let boosts = [places.contains(Places::HEADING), places.contains(Places::TITLE), is_quoted];
+            let weight =
+                self.weight(concept).filter(|_| !places.contains(Places::WITHIN_NAMES)).unwrap_or(0.0);
+            *scores.entry(concept).or_default() +=
+                weight.sqrt() * boosts.map(|boost| 1.0 + f32::from(boost)).iter().product::<f32>();
         }
         let best =
             scores.into_iter().max_by(|one, other| one.1.total_cmp(&other.1).then(other.0.cmp(&one.0)));

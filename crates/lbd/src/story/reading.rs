@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use lbd_core::ConceptId;
-use lbd_corpus::text::{Gap, terms};
 use lbd_corpus::{Field, Paper};
 use lbd_ie::{Mention, NaiveBayes, Passage, Role, RoleClassifier};
 use lbd_story::{Sentence, Sentences, words};
 
 use super::Shelf;
+use super::clarity::clarity;
 use super::ends::End;
 use crate::indexes::Links;
 use crate::score::forecast::LEAST_QUALITY;
@@ -19,46 +19,9 @@ use crate::{Error, Literature, Result};
 const COMMON: u32 = 5;
 /// In a tiny corpus, a concept in this many papers is not yet common.
 const FEW_PAPERS: u32 = 10;
-/// With these, a sentence opens on something that the reader has not seen.
-const DANGLING: &[&str] = &[
-    "these",
-    "those",
-    "this",
-    "that",
-    "such",
-    "it",
-    "its",
-    "they",
-    "their",
-    "both",
-    "however",
-    "but",
-    "thus",
-    "therefore",
-    "hence",
-    "moreover",
-    "furthermore",
-    "further",
-    "also",
-    "additionally",
-    "finally",
-    "then",
-    "similarly",
-    "conversely",
-    "instead",
-    "second",
-    "third",
-    "next",
-    "other",
-    "he",
-    "she",
-    "consequently",
-    "nevertheless",
-    "yet",
-    "and",
-];
-const OWN_WORK: &[&str] = &["paper", "study", "work", "article", "report", "trial"];
-const PLAIN_WORDS: f32 = 35.0;
+/// What a concept counts for in a paper that mentions it only once, if it is in at most one paper of `RARE`.
+const IN_PASSING: f32 = 0.25;
+const RARE: u32 = 50;
 
 /// One paper.
 #[derive(Default)]
@@ -138,6 +101,11 @@ impl<'a> Reader<'a> {
             passages,
             sentences: Vec::new(),
         };
+        let stress = |concept| {
+            let places = self.links.graph.places(self.shelf.papers[document as usize], concept);
+            let is_rare = self.links.graph.count(concept) <= FEW_PAPERS.max(self.links.graph.total() / RARE);
+            if places.is_prominent() { Some(1.0) } else { is_rare.then_some(IN_PASSING) }
+        };
         let sentence = |(at, role): (usize, Option<Role>)| {
             let mut concepts = Vec::from_iter(reading.mentions_in(at).map(|(concept, _)| concept));
             concepts.sort_unstable();
@@ -149,9 +117,9 @@ impl<'a> Reader<'a> {
                 is_context: role.is_none_or(Role::is_context),
                 concepts: concepts
                     .into_iter()
-                    .filter_map(|concept| Some((concept.0, self.weight(concept)?)))
+                    .filter_map(|concept| Some((concept.0, self.weight(concept)? * stress(concept)?)))
                     .collect(),
-                clarity: clarity(reading.text(at), role),
+                clarity: clarity(reading.text(at), role, self.shelf.index.documents()),
                 names_ends: [0, 1]
                     .map(|side| self.held(side, document).any(|end| !reading.marks_of(end, at).is_empty())),
             }
@@ -183,24 +151,4 @@ impl Reading {
             .filter(|(concept, _)| end.resolved.subject.concepts.binary_search(concept).is_ok());
         own.map(|(_, span)| span).chain(end.resolved.highlighter().marks(self.text(sentence))).collect()
     }
-}
-
-/// How well a sentence reads alone, from 0 to 1. A title has no role.
-fn clarity(sentence: &str, role: Option<Role>) -> f32 {
-    let words = Vec::from_iter(terms(sentence).filter(|term| !term.gap.is_within_word()));
-    let is_in = |at: usize, list: &[&str]| {
-        words.get(at).is_some_and(|word| list.iter().any(|listed| word.text.eq_ignore_ascii_case(listed)))
-    };
-    let dangles =
-        is_in(0, DANGLING) && !(is_in(0, &["this"]) && is_in(1, OWN_WORK) && words[1].gap == Gap::Space);
-    let numbers = words.iter().filter(|word| word.text.starts_with(char::is_numeric)).count();
-    let by_role = match role {
-        Some(Role::Result) => 1.0,
-        Some(Role::Background) => 0.8,
-        None | Some(Role::Objective) => 0.6,
-        Some(Role::Method) => 0.3,
-        Some(Role::Other) => 0.05,
-    };
-    let by_length = (words.len() as f32 / 12.0).min(PLAIN_WORDS / words.len().max(1) as f32).clamp(0.05, 1.0);
-    by_role * by_length * by_length * if dangles { 0.2 } else { 1.0 } / (1.0 + 0.3 * numbers as f32)
 }

@@ -9,6 +9,7 @@ mod import;
 mod labelled;
 mod roles;
 mod scoring;
+mod story;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
