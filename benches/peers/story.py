@@ -32,7 +32,7 @@ class Peer:
         part = self.columns[:, self.rows.indices[own]]
         np.minimum(part.data, np.repeat(self.rows.data[own], np.diff(part.indptr)), out=part.data)
         overlap = part @ np.ones(part.shape[1], "f4")
-        return np.asarray(1 - overlap / (self.sums + self.sums[document] - overlap), float)
+        return np.asarray(1 - overlap / (self.sums + self.sums[document] - overlap), float).clip(0)
 
     def cost(self, start: int, end: int) -> float:
         rest, costs = self.distances(end), np.full(len(self.sums), math.inf)

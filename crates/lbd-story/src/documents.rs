@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use crate::{Neighbour, TermCounts, stem_of};
 
-/// The vectors of this many candidates fit in the cache.
-const PREFETCHED: usize = 64;
+/// How many candidates ahead a vector is fetched.
+const LOOKAHEAD: usize = 4;
 
 /// A term of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -143,10 +143,11 @@ impl Documents {
 
     /// Those of `candidates` that lie within `theta` of `from`.
     pub(crate) fn within(&self, from: u32, theta: f32, candidates: Vec<u32>) -> Vec<Neighbour> {
-        candidates.iter().take(PREFETCHED).for_each(|&document| prefetch(self.vector(document)));
         let probe = self.probe(from);
-        let measured =
-            candidates.into_iter().map(|document| Neighbour { document, distance: probe.distance(document) });
+        let measured = candidates.iter().enumerate().map(|(at, &document)| {
+            candidates.get(at + LOOKAHEAD).inspect(|&&later| prefetch(self.vector(later)));
+            Neighbour { document, distance: probe.distance(document) }
+        });
         measured.filter(|found| found.distance <= theta).collect()
     }
 
@@ -177,7 +178,11 @@ impl Probe<'_> {
     #[inline]
     pub fn distance(&self, other: u32) -> f32 {
         let vector = self.documents.vector(other).iter();
-        let lesser = vector.map_while(|found| Some(self.weights.get(found.term as usize)?.min(found.weight)));
+        let lesser = vector.map_while(|found| {
+            self.weights
+                .get(found.term as usize)
+                .map(|&own| if own < found.weight { own } else { found.weight })
+        });
         self.documents.distance_by([self.document, other], lesser.sum())
     }
 }

@@ -1,21 +1,26 @@
 //! Exact neighbours, from an inverted index.
 
-use lbd_core::vector::vectorized;
+use lbd_core::vector::{prefetch, vectorized};
 use lbd_core::{Array, Ragged};
 
-use crate::{Documents, Neighbour, Successors};
+use crate::{Documents, Neighbour, Successors, Weight};
 
 /// A term in more than one document of this many gets a dense column.
-const DENSE: usize = 40;
+const DENSE: usize = 64;
 /// How many bounds are tested at once.
 const BLOCK: usize = 64;
+/// How many columns are summed in one pass.
+const GROUP: usize = 6;
 const LEVELS: f32 = 255.0;
+/// Common terms are skipped as long as a neighbour must still share this part of a document's weight in the rest.
+const SELECTIVE: f32 = 0.2;
 
 /// Finds every document within a distance.
 ///
 /// The index holds weights rounded up to a byte, in dense columns for common terms and in postings for the rest.
 /// Summed, they bound each document's overlap from above, and only the few that could be near enough are measured.
-/// A query costs a vectorised pass over the documents for each common term, and the postings of the others.
+/// A query costs a vectorised pass over the documents for each common term, and the postings of the others. A tight one
+/// takes the commonest terms as shared, and skips them.
 #[derive(Clone, Debug)]
 pub struct InvertedIndex {
     documents: Documents,
@@ -65,29 +70,40 @@ impl InvertedIndex {
 
     /// How many other documents share a term with `document`.
     pub fn pool(&self, document: u32) -> usize {
-        let mut bounds = self.bounds(document);
+        let mut bounds = self.bounds(self.documents.shareable(document));
         bounds[document as usize] = 0;
         bounds.into_iter().filter(|&bound| bound > 0).count()
     }
 
-    /// For each document, at least its overlap with `from`, in levels. The greatest value stands for any more.
+    /// For each document, at least its overlap with `terms`, in levels. The greatest value stands for any more.
     #[inline(always)]
-    fn bounds(&self, from: u32) -> Vec<u16> {
+    fn bounds(&self, terms: &[Weight]) -> Vec<u16> {
+        let (common, rare) =
+            terms.split_at(terms.partition_point(|found| (found.term as usize) < self.columns.len()));
+        let list = |found: &Weight| found.term as usize - self.columns.len();
+        for found in rare {
+            prefetch(self.postings.get(list(found)));
+            prefetch(self.levels.get(list(found)));
+        }
         let mut bounds = vec![0u16; self.sums.len()];
-        for found in self.documents.shareable(from) {
+        for group in common.chunks(GROUP) {
+            // A short group is filled up with columns that add nothing.
+            let owns: [u8; GROUP] =
+                std::array::from_fn(|at| group.get(at).map_or(0, |found| level(found.weight)));
+            let columns: [&[u8]; GROUP] = std::array::from_fn(|at| {
+                &self.columns.get(group[at % group.len()].term as usize)[..bounds.len()]
+            });
+            for (document, bound) in bounds.iter_mut().enumerate() {
+                *bound = bound.saturating_add(
+                    (0..GROUP).map(|at| u16::from(columns[at][document].min(owns[at]))).sum(),
+                );
+            }
+        }
+        for found in rare {
             let own = level(found.weight);
-            let add = |bound: &mut u16, level: u8| *bound = bound.saturating_add(level.min(own).into());
-            match (found.term as usize).checked_sub(self.columns.len()) {
-                None => {
-                    for (bound, &level) in bounds.iter_mut().zip(self.columns.get(found.term as usize)) {
-                        add(bound, level);
-                    }
-                }
-                Some(list) => {
-                    for (&document, &level) in self.postings.get(list).iter().zip(self.levels.get(list)) {
-                        add(&mut bounds[document as usize], level);
-                    }
-                }
+            for (&document, &level) in self.postings.get(list(found)).iter().zip(self.levels.get(list(found)))
+            {
+                bounds[document as usize] = bounds[document as usize].saturating_add(level.min(own).into());
             }
         }
         bounds
@@ -97,9 +113,16 @@ impl InvertedIndex {
     fn candidates(&self, from: u32, theta: f32) -> Vec<u32> {
         // Within θ means an overlap of (Σx + Σy)(1 − θ) / (2 − θ). The margin covers rounding.
         let (share, own) = (0.999 * LEVELS * (1.0 - theta) / (2.0 - theta), self.sums[from as usize]);
+        let (mut terms, mut skipped) = (self.documents.shareable(from), 0.0);
+        while let [first, rest @ ..] = terms
+            && skipped + first.weight <= (1.0 - theta - SELECTIVE) * own
+        {
+            (terms, skipped) = (rest, skipped + first.weight);
+        }
+        let least = share * own - LEVELS * skipped;
         let is_enough =
-            |bound: u16, sum: f32| (f32::from(bound) >= share * (own + sum)) | (bound == u16::MAX);
-        let (bounds, mut found) = (self.bounds(from), Vec::new());
+            |bound: u16, sum: f32| (f32::from(bound) >= least + share * sum) | (bound == u16::MAX);
+        let (bounds, mut found) = (self.bounds(terms), Vec::new());
         let blocks = bounds.as_chunks::<BLOCK>().0.iter().zip(self.sums.as_chunks::<BLOCK>().0);
         for ((bounds, sums), first) in blocks.zip((0..).step_by(BLOCK)) {
             let mut passed = 0u64;

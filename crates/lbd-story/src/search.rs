@@ -147,7 +147,9 @@ impl<'a> Search<'a> {
             {
                 continue;
             }
-            for &Neighbour { document: to, distance } in self.steps(from).iter() {
+            // No heuristic is above 1, so a longer step cannot be on a better chain.
+            let radius = best - cost - (far.least_estimate() - 1.0);
+            for &Neighbour { document: to, distance } in self.steps(from, radius as f32).iter() {
                 let cost = cost + f64::from(distance);
                 if cost < side.cost(to) && !closed.contains(&to) && self.is_allowed([from, to], detour) {
                     side.reach(to, cost, from);
@@ -166,8 +168,10 @@ impl<'a> Search<'a> {
     }
 
     /// With no bound on branching, a step's clique is sought only when the step would be taken.
-    fn steps(&self, from: u32) -> Cow<'_, [Neighbour]> {
-        self.rules.branching.map_or_else(|| self.rows.of(from), |b| self.tightest(from, b).concat().into())
+    fn steps(&self, from: u32, radius: f32) -> Cow<'_, [Neighbour]> {
+        self.rules
+            .branching
+            .map_or_else(|| self.rows.within(from, radius), |b| self.tightest(from, b).concat().into())
     }
 
     fn is_allowed(&self, [from, to]: [u32; 2], detour: &Detour) -> bool {

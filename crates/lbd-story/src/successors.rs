@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Once this many neighbours are remembered, further rows are worked out each time.
 const REMEMBERED: usize = 32 << 20;
+/// A query within this distance is so much quicker than a whole row that it is worth not remembering.
+const TIGHT: f32 = 0.75;
 
 /// A document near another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,14 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(successors: &'a dyn Successors, documents: usize, theta: f32) -> Self {
         Self { successors, theta, rows: vec![OnceLock::new(); documents], held: AtomicUsize::new(0) }
+    }
+
+    /// At least the neighbours within `radius`.
+    pub fn within(&self, document: u32, radius: f32) -> Cow<'_, [Neighbour]> {
+        match radius < TIGHT.min(self.theta) && self.rows[document as usize].get().is_none() {
+            true => self.successors.near(document, radius).into(),
+            false => self.of(document),
+        }
     }
 
     pub fn of(&self, document: u32) -> Cow<'_, [Neighbour]> {

@@ -152,7 +152,7 @@ impl<'a> Storyteller<'a> {
         let searches = (SEARCHES / pairs.len().max(1)).clamp(1, SEARCHES_PER_PAIR);
         let significance = Significance::new(self.index, rules, params.seed);
         let chains = |&pair: &[u32; 2]| {
-            let chains = self.chains(&search, pair, searches, params.top);
+            let chains = self.chains(&search, pair, searches, params);
             let tested =
                 chains.into_iter().map(|found| (significance.of_chain(&found.chain.documents), found));
             Ok((Vec::from_iter(tested), stage.advance(1)?).0)
@@ -194,10 +194,16 @@ impl<'a> Storyteller<'a> {
         Ok((readable, Telling { theta, stories: best.map(story).collect(), stages }))
     }
 
-    /// The chains of one pair, until `wanted` have passed the filters.
-    fn chains(&self, search: &Search<'_>, pair: [u32; 2], searches: usize, wanted: usize) -> Vec<Judged> {
+    /// The chains of one pair, until enough have passed the filters.
+    fn chains(
+        &self,
+        search: &Search<'_>,
+        pair: [u32; 2],
+        searches: usize,
+        params: &StoryParams,
+    ) -> Vec<Judged> {
         let (mut detour, mut found, mut stories) = (Detour::default(), Vec::new(), 0);
-        while found.len() < searches && stories < wanted {
+        while found.len() < searches && stories < params.top {
             let Some(chain) = search.chain_around(pair, &detour) else { break };
             let longest = chain.distances.iter().copied().fold(0.0, f32::max);
             let (mut passed, mut merit, path) = (0, CLOSENESS * (1.0 - longest).ln(), &chain.documents);
@@ -214,7 +220,12 @@ impl<'a> Storyteller<'a> {
                 detour.documents.extend(&path[1..path.len() - 1]);
                 stories += 1;
             }
+            // A detour is longer still, and the next threshold will do better.
+            let is_hopeless = params.theta.is_none() && path.len() > READABLE + 1;
             found.push(Judged { chain, passed, merit });
+            if is_hopeless {
+                break;
+            }
         }
         found
     }

@@ -74,7 +74,7 @@ proptest! {
     }
 
     #[test]
-    fn the_index_finds_exactly_the_near_documents(documents in corpus(200, 300), theta in 0.3..0.999f32) {
+    fn the_index_finds_exactly_the_near_documents(documents in corpus(200, 300), theta in 0.01..0.999f32) {
         let index = InvertedIndex::new(documents.clone());
         for from in all(&documents).take(8) {
             let others = all(&documents).filter(|&to| to != from).map(|to| (to, documents.distance(from, to)));
