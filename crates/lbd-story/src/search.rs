@@ -63,14 +63,33 @@ struct Side<'a> {
     goal: Probe<'a>,
     /// The cost of the best way to each document, and the document before it.
     reached: HashMap<u32, (f64, u32)>,
-    /// By the bits of the estimated whole cost, which sort as it does.
-    open: BinaryHeap<Reverse<(u64, u32)>>,
+    /// The bits of an estimated whole cost, which sort as it does; the document; and the steps to it.
+    open: BinaryHeap<Reverse<(u64, u32, usize)>>,
+    /// How many of those lie at each number of steps.
+    widths: Vec<usize>,
 }
 
 impl Side<'_> {
-    fn reach(&mut self, document: u32, cost: f64, before: u32) {
+    fn reach(&mut self, document: u32, cost: f64, before: u32, steps: usize) {
         self.reached.insert(document, (cost, before));
-        self.open.push(Reverse(((cost + f64::from(self.goal.distance(document))).to_bits(), document)));
+        self.open.push(Reverse((
+            (cost + f64::from(self.goal.distance(document))).to_bits(),
+            document,
+            steps,
+        )));
+        self.widths.resize(self.widths.len().max(steps + 1), 0);
+        self.widths[steps] += 1;
+    }
+
+    fn take_best(&mut self) -> Option<(u32, usize)> {
+        let Reverse((_, document, steps)) = self.open.pop()?;
+        self.widths[steps] -= 1;
+        Some((document, steps))
+    }
+
+    /// How many documents this side must expand to get one step further.
+    fn width(&self) -> usize {
+        self.open.peek().map_or(0, |Reverse((.., steps))| self.widths[*steps])
     }
 
     fn cost(&self, document: u32) -> f64 {
@@ -78,7 +97,7 @@ impl Side<'_> {
     }
 
     fn least_estimate(&self) -> f64 {
-        self.open.peek().map_or(f64::INFINITY, |Reverse((bits, _))| f64::from_bits(*bits))
+        self.open.peek().map_or(f64::INFINITY, |Reverse((bits, ..))| f64::from_bits(*bits))
     }
 
     fn way_back(&self, from: u32) -> impl Iterator<Item = u32> {
@@ -130,8 +149,9 @@ impl<'a> Search<'a> {
     fn cheapest(&self, ends: [u32; 2], detour: &Detour) -> Option<Vec<u32>> {
         let mut sides = [0, 1].map(|side| {
             let goal = self.documents.probe(ends[1 - side]);
-            let mut started = Side { goal, reached: HashMap::default(), open: BinaryHeap::new() };
-            started.reach(ends[side], 0.0, ends[side]);
+            let mut started =
+                Side { goal, reached: HashMap::default(), open: BinaryHeap::new(), widths: Vec::new() };
+            started.reach(ends[side], 0.0, ends[side], 0);
             started
         });
         let is_two_sided = self.rules.branching.is_none() && self.rows.successors.is_symmetric();
@@ -139,8 +159,8 @@ impl<'a> Search<'a> {
         while sides.iter().all(|side| side.least_estimate() < best) {
             let [one, other] = &mut sides;
             let (side, far) =
-                if is_two_sided && other.open.len() < one.open.len() { (other, one) } else { (one, other) };
-            let Reverse((_, from)) = side.open.pop()?;
+                if is_two_sided && other.width() < one.width() { (other, one) } else { (one, other) };
+            let (from, steps) = side.take_best()?;
             let cost = side.cost(from);
             if !closed.insert(from)
                 || cost + far.least_estimate() - f64::from(far.goal.distance(from)) >= best
@@ -152,7 +172,7 @@ impl<'a> Search<'a> {
             for &Neighbour { document: to, distance } in self.steps(from, radius as f32).iter() {
                 let cost = cost + f64::from(distance);
                 if cost < side.cost(to) && !closed.contains(&to) && self.is_allowed([from, to], detour) {
-                    side.reach(to, cost, from);
+                    side.reach(to, cost, from, steps + 1);
                     if cost + far.cost(to) < best {
                         (best, meeting) = (cost + far.cost(to), to);
                     }
