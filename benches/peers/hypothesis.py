@@ -1,6 +1,6 @@
 """Runs our LDA, word vectors and vector search beside tomotopy, gensim, hnswlib and faiss.
 
-Usage: python benches/peers/hypothesis.py FOLDER_OF_BINARIES DATA_FOLDER WORK_FOLDER [lda|words|search|embed ...]
+Usage: python benches/peers/hypothesis.py BINARIES DATA WORK [lda|words|search|embed ...]
 The work folder keeps the inputs that it makes, so that only the first run embeds 62,000 titles.
 """
 
@@ -21,6 +21,8 @@ from gensim.models import FastText, KeyedVectors
 from harness import THREADS, WORK, ours, papers, timed
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
+
+Array = np.typing.NDArray[Any]
 
 SWEEPS = 50
 CUT = 2000
@@ -83,14 +85,13 @@ def word_vectors() -> None:
         return float(np.searchsorted(low, high).mean() / len(low))
 
     [[seconds]] = ours("skip-gram", WORK / "texts", WORK / "vectors")
-    print(
-        f"Word vectors: {seconds:.1f} s, link AUC {auc(KeyedVectors.load_word2vec_format(WORK / 'vectors')):.3f}"
-    )
+    vectors = KeyedVectors.load_word2vec_format(WORK / "vectors")
+    print(f"Word vectors: {seconds:.1f} s, link AUC {auc(vectors):.3f}")
     theirs, model = timed(FastText, corpus_file=str(WORK / "texts"), sg=1, min_count=1, workers=THREADS)
     print(f"  gensim FastText: {theirs:.1f} s ({theirs / seconds:.2f}x), link AUC {auc(model.wv):.3f}")
 
 
-def embeddings() -> Any:
+def embeddings() -> Array:
     if not (WORK / "titles.npy").exists():
         repository = "Xenova/all-MiniLM-L6-v2"
         tokenizer = Tokenizer.from_file(hf_hub_download(repository, "tokenizer.json"))
@@ -110,7 +111,7 @@ def embeddings() -> Any:
             rows.append((states * mask[..., None].astype("f4")).sum(1))
         vectors = np.random.default_rng(1).permutation(np.vstack(rows))
         np.save(WORK / "titles.npy", vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-    return np.load(WORK / "titles.npy")
+    return np.asarray(np.load(WORK / "titles.npy"))
 
 
 def search() -> None:
@@ -135,9 +136,9 @@ def search() -> None:
     graph.init_index(len(vectors), M=16, ef_construction=100)
     build, _ = timed(graph.add_items, vectors, num_threads=THREADS)
 
-    def ask_hnswlib(breadth: int) -> Any:
+    def ask_hnswlib(breadth: int) -> Array:
         graph.set_ef(breadth)
-        return graph.knn_query(queries, 10, num_threads=1)[0]
+        return np.asarray(graph.knn_query(queries, 10, num_threads=1)[0])
 
     report("hnswlib", build, [measure(ask_hnswlib, breadth) for breadth in BREADTHS])
 
@@ -147,9 +148,9 @@ def search() -> None:
     build, _ = timed(flat.add, vectors)
     faiss.omp_set_num_threads(1)
 
-    def ask_faiss(breadth: int) -> Any:
+    def ask_faiss(breadth: int) -> Array:
         flat.hnsw.efSearch = breadth
-        return flat.search(queries, 10)[1]
+        return np.asarray(flat.search(queries, 10)[1])
 
     report("faiss", build, [measure(ask_faiss, breadth) for breadth in BREADTHS])
 

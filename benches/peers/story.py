@@ -65,10 +65,9 @@ def search(name: str, has_peer: bool) -> None:
     if has_peer:
         peer = Peer()
         theirs, their_costs = np.array([timed(peer.cost, *pair) for pair, _ in found]).T
-        print(
-            f"  SciPy: median {np.median(theirs):.3f} s ({np.median(theirs) / np.median(seconds):.0f}x; in all "
-            f"{theirs.sum() / seconds.sum():.0f}x); costs differ by at most {abs(their_costs - costs).max():.0e}"
-        )
+        median, ratio = np.median(theirs), theirs.sum() / seconds.sum()
+        print(f"  SciPy: median {median:.3f} s ({median / np.median(seconds):.0f}x; in all {ratio:.0f}x)")
+        print(f"  The costs differ by at most {abs(their_costs - costs).max():.0e}")
 
 
 def commands(name: str) -> None:
@@ -81,9 +80,7 @@ def commands(name: str) -> None:
     for options in (["--theta", str(THETA), "--no-filters", "--top", "1"], []):
         runs = [story(*random.Random(seed).sample(ids, 2), *options) for seed in range(PAIRS)]
         told = [seconds for seconds, run in runs if run.returncode == 0 and json.loads(run.stdout)["stories"]]
-        print(
-            f"  two papers {options}: {len(told)} of {PAIRS} have a story; median {statistics.median(told):.3f} s"
-        )
+        print(f"  two papers {options}: {len(told)} stories; median {statistics.median(told):.3f} s")
     for ends in CONCEPTS:
         seconds, run = story(*ends)
         print(f"  {ends}: {json.loads(run.stdout)['pairs']} pairs, all filters, {seconds:.1f} s")

@@ -35,6 +35,7 @@ mod pairs;
 mod preparation;
 mod search;
 mod significance;
+mod steps;
 mod successors;
 mod teller;
 

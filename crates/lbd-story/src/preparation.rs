@@ -17,7 +17,11 @@ pub fn is_review(paper: &Paper) -> bool {
         let ends_phrase = title.get(at + 1).is_none_or(|next| {
             next.gap == Gap::Break || is(next, "article") || is_stop_word(&lemma(next.text))
         });
-        ends_phrase && ((is(term, "review") && !follows("peer")) || (is(term, "survey") && follows("a")))
+        let is_of_records = ["peer", "chart", "record", "records", "retrospective"].into_iter().any(follows);
+        // In medicine a survey is a questionnaire.
+        let is_overview =
+            is(term, "survey") && follows("a") && title[at - 1].gap == Gap::Break && paper.pmid.is_empty();
+        ends_phrase && ((is(term, "review") && !is_of_records) || is_overview)
     };
     let summary = paper.abstract_text.to_ascii_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| summary.contains(phrase));
@@ -75,7 +79,13 @@ mod tests {
             Paper { abstract_text: "In this review we list them.".into(), ..Paper::titled("Statins") },
         ];
         assert!(reviews.iter().all(is_review));
-        let others = ["Mining product reviews", "Review helpfulness prediction", "Bias in peer review"];
+        let others = [
+            "Mining product reviews",
+            "Review helpfulness prediction",
+            "Bias in peer review",
+            "A chart review of gout",
+            "Results of a survey",
+        ];
         assert!(!others.map(Paper::titled).iter().any(is_review));
     }
 }

@@ -1,15 +1,12 @@
 //! The cheapest chain between two documents.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::clique::{combinations, for_each_clique};
 use crate::documents::Probe;
-use crate::successors::Rows;
+use crate::steps::Steps;
 use crate::{Documents, Error, Neighbour, Result, Successors};
 
 /// What each step of a chain must satisfy.
@@ -53,9 +50,7 @@ pub(crate) struct Detour {
 /// therefore depart from the paper and search from both ends (Pijls and Post 2009), which gives the same cost.
 pub struct Search<'a> {
     documents: &'a Documents,
-    rows: Rows<'a>,
-    rules: Rules,
-    avoided: HashSet<u32>,
+    steps: Steps<'a>,
 }
 
 /// The search from one end.
@@ -116,13 +111,12 @@ impl<'a> Search<'a> {
         if let Some((_, name, range)) = checks.into_iter().find(|(is_sound, ..)| !is_sound) {
             return Err(Error::Parameter { name, range });
         }
-        let rows = Rows::new(successors, documents.len(), rules.theta);
-        Ok(Self { documents, rows, rules, avoided: HashSet::default() })
+        Ok(Self { documents, steps: Steps::new(documents, successors, rules) })
     }
 
     /// Keeps `documents` out of every clique.
     pub fn avoiding(mut self, documents: impl IntoIterator<Item = u32>) -> Self {
-        self.avoided.extend(documents);
+        self.steps.avoided.extend(documents);
         self
     }
 
@@ -132,14 +126,14 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn chain_around(&self, ends: [u32; 2], detour: &Detour) -> Option<Chain> {
-        if ends.iter().any(|end| self.avoided.contains(end)) {
+        if ends.iter().any(|end| self.steps.avoided.contains(end)) {
             return None;
         }
         let documents = self.cheapest(ends, detour)?;
         let steps = || documents.array_windows().copied();
         let distances = Vec::from_iter(steps().map(|[from, to]| self.documents.distance(from, to)));
         Some(Chain {
-            support: steps().map(|step| self.support(step)).collect::<Option<_>>()?,
+            support: steps().map(|step| self.steps.support(step)).collect::<Option<_>>()?,
             cost: distances.iter().copied().map(f64::from).sum(),
             distances,
             documents,
@@ -154,7 +148,7 @@ impl<'a> Search<'a> {
             started.reach(ends[side], 0.0, ends[side], 0);
             started
         });
-        let is_two_sided = self.rules.branching.is_none() && self.rows.successors.is_symmetric();
+        let is_two_sided = self.steps.are_symmetric();
         let (mut best, mut meeting, mut closed) = (sides[1].cost(ends[0]), ends[0], HashSet::default());
         while sides.iter().all(|side| side.least_estimate() < best) {
             let [one, other] = &mut sides;
@@ -169,7 +163,7 @@ impl<'a> Search<'a> {
             }
             // No heuristic is above 1, so a longer step cannot be on a better chain.
             let radius = best - cost - (far.least_estimate() - 1.0);
-            for &Neighbour { document: to, distance } in self.steps(from, radius as f32).iter() {
+            for &Neighbour { document: to, distance } in self.steps.leaving(from, radius as f32).iter() {
                 let cost = cost + f64::from(distance);
                 if cost < side.cost(to) && !closed.contains(&to) && self.is_allowed([from, to], detour) {
                     side.reach(to, cost, from, steps + 1);
@@ -187,71 +181,9 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// With no bound on branching, a step's clique is sought only when the step would be taken.
-    fn steps(&self, from: u32, radius: f32) -> Cow<'_, [Neighbour]> {
-        self.rules
-            .branching
-            .map_or_else(|| self.rows.within(from, radius), |b| self.tightest(from, b).concat().into())
-    }
-
     fn is_allowed(&self, [from, to]: [u32; 2], detour: &Detour) -> bool {
-        !self.avoided.contains(&to)
-            && !detour.documents.contains(&to)
+        !detour.documents.contains(&to)
             && !detour.steps.contains(&[from.min(to), from.max(to)])
-            && (self.rules.branching.is_some() || self.support([from, to]).is_some())
-    }
-
-    fn is_near(&self, one: Neighbour, other: Neighbour) -> bool {
-        self.documents.distance(one.document, other.document) <= self.rules.theta
-    }
-
-    fn nearest_first(&self, neighbours: impl Iterator<Item = Neighbour>) -> Vec<Neighbour> {
-        let mut pool = Vec::from_iter(neighbours.filter(|found| !self.avoided.contains(&found.document)));
-        pool.sort_by(|one, other| one.distance.total_cmp(&other.distance));
-        pool
-    }
-
-    /// The best `b` cliques around `from`, each without it.
-    fn tightest(&self, from: u32, b: usize) -> Vec<Vec<Neighbour>> {
-        let (mut pool, size) =
-            (self.nearest_first(self.rows.of(from).iter().copied()), self.rules.clique - 1);
-        pool.truncate(
-            (size..pool.len()).find(|&m| combinations(m, size).round() >= b as f64).unwrap_or(pool.len()),
-        );
-        let mut cliques = Vec::new();
-        _ = for_each_clique(&pool, size, &|one, other| self.is_near(one, other), &mut |clique| {
-            cliques.push(clique.to_vec());
-            ControlFlow::<()>::Continue(())
-        });
-        cliques.sort_by_cached_key(|clique| clique.iter().map(|found| found.distance).sum::<f32>().to_bits());
-        cliques.truncate(b);
-        cliques
-    }
-
-    /// The other documents of a clique that holds the step.
-    fn support(&self, [from, to]: [u32; 2]) -> Option<Vec<u32>> {
-        let others = |clique: &[Neighbour]| {
-            Vec::from_iter(clique.iter().map(|found| found.document).filter(|&document| document != to))
-        };
-        match self.rules.branching {
-            _ if self.rules.clique == 2 => Some(Vec::new()),
-            Some(b) => self
-                .tightest(from, b)
-                .iter()
-                .map(|clique| others(clique))
-                .find(|rest| rest.len() + 2 == self.rules.clique),
-            None => {
-                let row = self.rows.of(from);
-                let fellows =
-                    row.iter().map(|found| found.document).filter(|&document| document != to).collect();
-                let pool =
-                    self.nearest_first(self.documents.within(to, self.rules.theta, fellows).into_iter());
-                let is_near = |one, other| self.is_near(one, other);
-                for_each_clique(&pool, self.rules.clique - 2, &is_near, &mut |clique| {
-                    ControlFlow::Break(others(clique))
-                })
-                .break_value()
-            }
-        }
+            && self.steps.allows([from, to])
     }
 }

@@ -54,8 +54,7 @@ impl<'a> Significance<'a> {
     }
 
     fn cliques_among(&self, mut neighbours: Vec<u32>, mut random: Rng) -> f64 {
-        let is_near =
-            |one, other| self.rows.of(one).binary_search_by_key(&other, |found| found.document).is_ok();
+        let is_near = |one, other| self.rows.joins(one, other);
         let (choices, mut cliques, mut draws) = (combinations(neighbours.len(), self.size), 0, 0);
         if self.size == 1 || choices <= DRAWS as f64 {
             _ = for_each_clique(&neighbours, self.size, &is_near, &mut |_| {

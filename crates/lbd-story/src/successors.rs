@@ -51,6 +51,10 @@ impl<'a> Rows<'a> {
         }
     }
 
+    pub fn joins(&self, one: u32, other: u32) -> bool {
+        self.of(one).binary_search_by_key(&other, |found| found.document).is_ok()
+    }
+
     pub fn of(&self, document: u32) -> Cow<'_, [Neighbour]> {
         let cell = &self.rows[document as usize];
         if let Some(row) = cell.get() {

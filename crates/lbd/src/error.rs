@@ -15,7 +15,7 @@ pub enum Error {
     #[error(transparent)]
     Story(lbd_story::Error),
     /// No paper can stand for one end of a story.
-    #[error("a story cannot start or end at {name:?}: {cause}")]
+    #[error("a story cannot use {name:?}: {cause}")]
     UnfitEnd {
         /// The paper or the concept.
         name: String,
@@ -100,14 +100,17 @@ pub enum Unfit {
     /// The paper has no abstract.
     #[error("it has no abstract; add one, or name its subject")]
     NoAbstract,
+    /// The paper is out of scope.
+    #[error("it is hidden, being later than the last year, undated or untagged")]
+    Hidden,
     /// The paper is retracted.
     #[error("it is retracted")]
     Retracted,
     /// None of the concept's own papers can be used.
-    #[error("the papers that hold it without the other end are all reviews or have no abstract; add more")]
+    #[error("the papers that hold it are all reviews or have no abstract; add more")]
     NoResearchAbstract,
     /// The concept is found only with the other end.
-    #[error("every paper that holds it holds the other end too, so nothing lies between them")]
+    #[error("every usable paper that holds it holds the other end too, so nothing lies between them")]
     Contained,
     /// The caller ruled out all its papers.
     #[error("all its papers are avoided")]

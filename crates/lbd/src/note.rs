@@ -72,6 +72,8 @@ pub enum Note {
     FewLinks(usize),
     /// Nothing in the network joins the two ends.
     NoPath,
+    /// A name in a list could not be used, for this reason.
+    LeftOut(String),
     /// No story was left.
     NoStory {
         /// The stage that removed the last, or "search" if none was found.
@@ -122,6 +124,7 @@ impl fmt::Display for Note {
             Self::NoPath => f.write_str("No path through the papers joins the two, so there are no topics."),
             Self::NoStory { stage, cures } if stage == "search" => write!(f, "The search found no chain of close papers. You could {}.", cures.join("; or ")),
             Self::NoStory { stage, cures } => write!(f, "The {stage} filter removed the last story. You could {}.", cures.join("; or ")),
+            Self::LeftOut(reason) => write!(f, "Passed over, since {reason}"),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

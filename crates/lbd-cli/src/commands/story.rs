@@ -1,6 +1,6 @@
 //! Telling stories.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use lbd::StoryParams;
 use lbd::corpus::formats::read_list;
 
@@ -9,9 +9,10 @@ use crate::args::{Story, Successors};
 
 /// The names in the file, if `argument` is `@FILE`.
 fn names(argument: &str) -> Result<Vec<String>> {
-    Ok(argument
-        .strip_prefix('@')
-        .map_or_else(|| Ok(vec![argument.to_owned()]), |file| read_list(file.as_ref()))?)
+    let Some(file) = argument.strip_prefix('@') else { return Ok(vec![argument.to_owned()]) };
+    let names = read_list(file.as_ref())?;
+    ensure!(!names.is_empty(), "{file} holds no names");
+    Ok(names)
 }
 
 impl Context {
@@ -31,6 +32,10 @@ impl Context {
         let literature = self.literature()?;
         let stories = literature.story(&names(&options.from)?, &names(&options.to)?, &params)?;
         self.answer(&literature, &stories, stories.paper_ids())?;
-        options.svg.iter().try_for_each(|path| write_plot(path, &stories.svg()))
+        options
+            .svg
+            .iter()
+            .filter(|_| !stories.stories.is_empty())
+            .try_for_each(|path| write_plot(path, &stories.svg()))
     }
 }

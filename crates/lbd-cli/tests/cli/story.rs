@@ -129,3 +129,13 @@ fn the_lattice_the_table_and_the_plot_hold_the_same_stories() {
     assert!(papers > 0);
     assert_eq!([table.lines().count() - 1, plot.matches("[demo-").count()], [papers; 2]);
 }
+
+#[test]
+fn a_list_passes_over_what_cannot_serve_and_may_share_ends_with_the_other() {
+    let desk = Desk::with_sample();
+    desk.add("{\"id\": \"t\", \"title\": \"Only a title\"}");
+    let answer =
+        desk.json(&["story", "migraine; magnesium; t; zzzz", "magnesium; fish oil", "--avoid", "qqqq"]);
+    assert_eq!([&answer["stories"], &answer["notes"]].map(|list| list.as_array().unwrap().len()), [3, 3]);
+    assert!(desk.error(&["story", "demo-126", "migraine", "--until", "1980"]).contains("hidden"));
+}

@@ -6,6 +6,8 @@ mod narrate;
 mod reading;
 mod shelf;
 
+use std::collections::BTreeSet;
+
 use lbd_eval::{Grid, grid_svg};
 use lbd_story::{Cohesion, ContextOverlap, Storyteller};
 use serde::Serialize;
@@ -179,24 +181,34 @@ impl Stories {
 
 impl Literature {
     /// Chains of papers that lead from any of `from` to any of `to`, with one sentence from each paper. A name is
-    /// the id of a paper, or else is read as in [`connect`](Self::connect). Semicolons separate several.
+    /// the id of a paper, or else is read as in [`connect`](Self::connect). Semicolons separate several. Where
+    /// some of them cannot serve, the others do, and a note says so.
     pub fn story(
         &self,
         from: &[impl AsRef<str>],
         to: &[impl AsRef<str>],
         params: &StoryParams,
     ) -> Result<Stories> {
-        let (ends, shelf) = ([self.resolve_ends(from)?, self.resolve_ends(to)?], self.shelf()?);
+        let (shelf, mut failures) = (self.shelf()?, Vec::new());
+        let ends = [self.resolve_ends(from, &mut failures)?, self.resolve_ends(to, &mut failures)?];
         if let [[a], [c]] = ends.each_ref().map(Vec::as_slice)
             && a.resolved.is_same(&c.resolved)
         {
             return Err(Error::SameEnd { name: a.resolved.name.clone() });
         }
-        let avoided = papers_of(&self.resolve_ends(&params.avoid)?);
-        let pairs = self.pairs_between(&ends, &avoided, params.pairs)?;
+        let mut unavoided = Vec::new();
+        let avoided = papers_of(&self.resolve_ends(&params.avoid, &mut unavoided)?);
+        let pairs = self.pairs_between(&ends, &avoided, params.pairs, &mut failures)?;
         if pairs.is_empty() {
-            return Err(Error::NoEnds);
+            return Err(failures.into_iter().next().unwrap_or(Error::NoEnds));
         }
+        let left_out = failures
+            .iter()
+            .chain(&unavoided)
+            .map(Error::to_string)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(Note::LeftOut);
         let (reader, avoided) = (Reader::new(self, &ends)?, Vec::from_iter(shelf.documents_of(&avoided)));
         let context = ContextOverlap { sentences: &reader, least: params.overlap };
         let cohesion = Cohesion { sentences: &reader, damping: DAMPING };
@@ -236,6 +248,7 @@ impl Literature {
             stages: telling.stages.into_iter().map(|(name, stories)| StoryStage { name, stories }).collect(),
             notes: concepts
                 .flat_map(|end| end.resolved.notes())
+                .chain(left_out)
                 .chain(self.retraction_note()?)
                 .chain(emptied)
                 .collect(),
@@ -251,7 +264,7 @@ impl StoryParams {
             ["search", "significance", "context"].map(|name| name == stage);
         let cures = [
             (is_context, "lower the overlap"),
-            (is_significance, "lower theta, or raise the clique size"),
+            (is_significance && self.theta.is_some(), "lower theta, or leave it out"),
             (!is_significance && self.theta.is_some(), "raise theta, or leave it out"),
             (!is_significance && self.clique > 2, "lower the clique size"),
             (is_search && self.branching.is_some(), "raise the branching, or leave it out"),

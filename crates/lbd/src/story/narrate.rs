@@ -71,15 +71,23 @@ impl Reader<'_> {
         }))
     }
 
-    /// The concept that the paper dwells on most. A heading counts double, as does one in the title or in `sentence`.
+    /// The concept that the paper dwells on most, other than the ends. A heading counts double, as does one in the title or in `sentence`.
     fn label(&self, document: u32, sentence: usize) -> String {
         let (reading, mut scores) = (self.reading(document), HashMap::<ConceptId, f32>::default());
+        let is_an_end = |concept| {
+            self.ends
+                .iter()
+                .flatten()
+                .any(|end| end.resolved.subject.concepts.binary_search(&concept).is_ok())
+        };
         for &Mention { concept, .. } in &reading.mentions {
             let places = self.links.graph.places(self.shelf.papers[document as usize], concept);
             let is_quoted = reading.mentions_in(sentence).any(|(other, _)| other == concept);
             let boosts = [places.contains(Places::HEADING), places.contains(Places::TITLE), is_quoted];
-            let weight =
-                self.weight(concept).filter(|_| !places.contains(Places::WITHIN_NAMES)).unwrap_or(0.0);
+            let weight = self
+                .weight(concept)
+                .filter(|_| !places.contains(Places::WITHIN_NAMES) && !is_an_end(concept))
+                .unwrap_or(0.0);
             *scores.entry(concept).or_default() +=
                 weight.sqrt() * boosts.map(|boost| 1.0 + f32::from(boost)).iter().product::<f32>();
         }
