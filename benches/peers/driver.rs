@@ -1,4 +1,6 @@
-//! Our side of `hypothesis.py` and `story.py`. It reads a script's files, and prints a line of numbers for each run.
+//! Our side of the scripts. It reads a script's files, and prints a line of numbers for each run.
+
+mod engine;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,6 +13,10 @@ use lbd_embed::SkipGramParams;
 use lbd_retrieve::{ExactIndex, GraphParams, VectorIndex};
 use lbd_story::{Documents, InvertedIndex, LatticeParams, Rules, Search, Successors};
 use lbd_topic::LdaParams;
+
+/// As in the `lbd` binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const DIMENSIONS: usize = 384;
 const NEAREST: usize = 10;
@@ -34,6 +40,7 @@ fn main() -> Result<()> {
         }
         ["search", vectors, queries, truth, breadths @ ..] => search([vectors, queries, truth], breadths)?,
         ["story", texts, weights, theta, ends @ ..] => story(texts, weights, theta.parse()?, ends)?,
+        ["engine", request] => engine::run(request.as_ref())?,
         _ => bail!("run a script in benches/peers"),
     }
     Ok(())

@@ -21,6 +21,7 @@
 compile_error!("stored arrays are little-endian");
 
 mod array;
+mod embedder;
 mod error;
 mod file;
 #[cfg(feature = "online")]
@@ -31,8 +32,10 @@ mod ragged;
 pub mod vector;
 
 pub use array::Array;
+pub use embedder::{EmbedError, Embedder, TextRole};
 pub use error::{Error, Result};
 pub use file::{Format, SectionReader, SectionWriter, Stored, checksum, fingerprint, write_atomically};
 pub use ids::{ConceptId, Occurrence, Places};
+pub use ndarray;
 pub use progress::{Cancelled, Progress, Silent, Stage};
 pub use ragged::{Ragged, RaggedBuilder, Strings};

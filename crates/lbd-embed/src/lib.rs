@@ -11,14 +11,21 @@
 //! assert_eq!(vectors.find("fish oil").unwrap().len(), 100);
 //! # Ok::<(), lbd_embed::Error>(())
 //! ```
+//!
+//! The `neural` feature adds `SentenceEncoder`, an [`Embedder`] that runs a pretrained model.
 
 mod projection;
+#[cfg(feature = "neural")]
+mod sentence;
 mod skip_gram;
 mod subwords;
 mod tf_idf;
 mod vectors;
 
+pub use lbd_core::{Embedder, TextRole};
 pub use projection::Projection;
+#[cfg(feature = "neural")]
+pub use sentence::SentenceEncoder;
 pub use skip_gram::SkipGramParams;
 pub use tf_idf::TfIdf;
 pub use vectors::Vectors;

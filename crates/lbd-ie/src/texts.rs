@@ -177,6 +177,7 @@ pub(crate) struct Usage {
     verbal: u32,
     plural: u32,
     acronym: u32,
+    lower_case: u32,
     possessive: u32,
     /// Inside a sentence, where a capital means something.
     inner: u32,
@@ -200,6 +201,7 @@ impl Usage {
             verbal: (before == Cue::Subject || after == Cue::Determiner).into(),
             plural: shape.is_plural().into(),
             acronym: shape.is_acronym().into(),
+            lower_case: (!shape.is_acronym() && !shape.is_capitalised()).into(),
             possessive: (shape.is_possessive() && shape.is_capitalised()).into(),
             inner: is_inner.into(),
             inner_capitalised: (is_inner && shape.is_capitalised()).into(),
@@ -214,6 +216,7 @@ impl Usage {
             verbal: self.verbal + other.verbal,
             plural: self.plural + other.plural,
             acronym: self.acronym + other.acronym,
+            lower_case: self.lower_case + other.lower_case,
             possessive: self.possessive + other.possessive,
             inner: self.inner + other.inner,
             inner_capitalised: self.inner_capitalised + other.inner_capitalised,
@@ -222,6 +225,11 @@ impl Usage {
 
     pub fn is_acronym(&self) -> bool {
         self.acronym * 2 > self.count
+    }
+
+    /// Whether it is an ordinary word, if perhaps an acronym too, as "load" is beside "LOAD".
+    pub fn is_ordinary(&self) -> bool {
+        !self.is_acronym() || self.lower_case * 5 > self.count
     }
 
     /// Whether it is a proper name.

@@ -187,3 +187,11 @@ fn a_shorthand_joins_its_heading_only_where_the_papers_agree() {
     assert_eq!(concepts.find("migraine"), concepts.find("Migraine Disorders"));
     assert_ne!(concepts.find("liver"), concepts.find("Liver Diseases"));
 }
+
+#[test]
+fn an_acronym_that_is_also_a_word_counts_only_in_capitals() {
+    let titles = [["Late-onset amyloid dementia (LOAD) and LOAD risk"; 3], ["Plaque load in mice"; 3]];
+    let (concepts, _) =
+        Concepts::of_papers(&Vec::from_iter(titles.as_flattened().iter().copied().map(Paper::titled)), &[]);
+    assert_eq!(concepts.papers(concepts.find("LOAD").unwrap()), 3);
+}

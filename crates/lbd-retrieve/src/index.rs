@@ -7,6 +7,7 @@ use tantivy::query::{Bm25StatisticsProvider, EnableScoring, PhraseQuery, TermQue
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{Searcher, Term};
 
+use crate::Found;
 use crate::shard::TEXT;
 use crate::{Error, Query, Result, Shard, analyzer};
 
@@ -16,24 +17,6 @@ pub struct KeywordIndex {
     /// Each with the caller's number for each of its papers.
     shards: Vec<(Shard, Vec<u32>)>,
     numbers: RoaringBitmap,
-}
-
-/// A paper that matches.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    /// The caller's number for it.
-    pub paper: u32,
-    /// Its BM25 score.
-    pub score: f32,
-}
-
-/// The result of a search.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Found {
-    /// The best matches. Ties go to the lower number.
-    pub hits: Vec<Hit>,
-    /// How many papers match.
-    pub total: usize,
 }
 
 impl KeywordIndex {
@@ -54,16 +37,7 @@ impl KeywordIndex {
     pub fn search(&self, query: &Query, top: usize) -> Result<Found> {
         let mut scores = vec![0.0; self.numbers.max().map_or(0, |last| last as usize + 1)];
         let matching = self.evaluate(query, &mut scores)?;
-        let mut hits: Vec<Hit> =
-            matching.iter().map(|paper| Hit { paper, score: scores[paper as usize] }).collect();
-        let better =
-            |one: &Hit, other: &Hit| other.score.total_cmp(&one.score).then(one.paper.cmp(&other.paper));
-        if top < hits.len() {
-            hits.select_nth_unstable_by(top, better);
-            hits.truncate(top);
-        }
-        hits.sort_unstable_by(better);
-        Ok(Found { hits, total: matching.len() as usize })
+        Ok(Found::best(matching, &scores, top))
     }
 
     /// The papers in which the words of `phrase` stand together.

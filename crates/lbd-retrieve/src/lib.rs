@@ -17,12 +17,14 @@ mod analyzer;
 mod directory;
 mod index;
 mod query;
+mod ranking;
 mod shard;
 mod snippet;
 mod vector;
 
-pub use index::{Found, Hit, KeywordIndex};
+pub use index::KeywordIndex;
 pub use query::Query;
+pub use ranking::{Found, Hit, blend};
 pub use shard::Shard;
 pub use snippet::{Highlighter, Snippet};
 pub use vector::{ExactIndex, Filter, GraphIndex, GraphParams, Neighbour, VectorIndex};

@@ -52,6 +52,11 @@ impl Cache {
         self.entry(batch.name(), format, inputs)
     }
 
+    /// The folder of one model's paper vectors, which outlive every commit.
+    pub fn of_model(&self, id: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join("vectors").join(format!("{:032x}", fingerprint(id.as_bytes()))))
+    }
+
     fn entry(&self, owner: &str, format: Format, inputs: &[u8]) -> Entry<'_> {
         let recipe = format!("{} {RECIPE} {format:?}", env!("CARGO_PKG_VERSION"));
         let key = fingerprint(&[recipe.as_bytes(), inputs].concat());

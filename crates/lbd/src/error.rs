@@ -11,6 +11,12 @@ pub enum Error {
     /// Vectors could not be trained.
     #[error(transparent)]
     Vectors(lbd_embed::Error),
+    /// A search by meaning needs an embedder.
+    #[error("a search by meaning needs an embedder; give one with `Literature::with_embedder`")]
+    NoEmbedder,
+    /// The embedder failed.
+    #[error(transparent)]
+    Embedder(lbd_core::EmbedError),
     /// The settings of a story are out of range.
     #[error(transparent)]
     Story(lbd_story::Error),

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::cache::Entry;
 use crate::hypothesis::{Atlas, Polynomial};
+use crate::meaning::Meanings;
 use crate::score::forecast::Forecast;
 use crate::story::Shelf;
 use crate::{Error, Literature, Result};
@@ -35,6 +36,7 @@ pub(crate) struct Indexes {
     atlas: OnceLock<Atlas>,
     polynomial: OnceLock<Polynomial>,
     shelf: OnceLock<Shelf>,
+    meanings: OnceLock<Meanings>,
     lattice: OnceLock<Lattice>,
     clusters: OnceLock<Clusters>,
 }
@@ -125,6 +127,10 @@ impl Literature {
         get_or_build(&self.indexes.shelf, || {
             self.cached(SHELF, self.includes_retracted).load_or_build(|| Shelf::build(self))
         })
+    }
+
+    pub(crate) fn meanings(&self) -> Result<&Meanings> {
+        get_or_build(&self.indexes.meanings, || Meanings::gather(self))
     }
 
     pub(crate) fn lattice(&self) -> Result<&Lattice> {

@@ -22,7 +22,7 @@
 //!
 //! A stored corpus is filled through a [`Transaction`], and opened with [`Literature::open`]. The
 //! `formats` feature, on by default, adds the file readers and writers, and `online` adds `Fetcher`, which
-//! fills a corpus from PubMed, Europe PMC and OpenAlex.
+//! fills a corpus from PubMed, Europe PMC and OpenAlex. `neural` adds the transformer models.
 
 mod cache;
 mod connect;
@@ -36,6 +36,7 @@ mod hypothesis;
 mod indexes;
 mod info;
 mod literature;
+mod meaning;
 mod note;
 mod score;
 mod search;
@@ -51,13 +52,15 @@ pub use evidence::{Evidence, Qualified, Quote, Side};
 pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 pub use hypothesis::{AllMetrics, Cited, Hypothesis, Step, Topic};
 pub use info::{Extent, Info};
-pub use lbd_core::{Progress, Silent};
+pub use lbd_core::{Embedder, Progress, Silent};
 pub use lbd_corpus::{Paper, Transaction};
 pub use lbd_ie::{Kind, Vocabulary};
+#[cfg(feature = "neural")]
+pub use lbd_nn as nn;
 pub use literature::Literature;
 pub use note::Note;
 pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
-pub use search::{Hit, Search};
+pub use search::{Hit, Search, SearchMode};
 pub use story::{Stories, Story, StoryEnd, StoryPaper, StoryParams, StoryStage};
 pub use subject::{Matched, Subject};
 pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};

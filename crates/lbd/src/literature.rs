@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use lbd_core::{Progress, Silent};
+use lbd_core::{Embedder, Progress, Silent};
 use lbd_corpus::{Paper, Place, Scope, Snapshot};
 use lbd_ie::Vocabulary;
 
@@ -24,6 +24,7 @@ pub struct Literature {
     pub(crate) seed: u64,
     /// Beside those stored with the corpus.
     pub(crate) vocabularies: Arc<Vec<Vocabulary>>,
+    pub(crate) embedder: Option<Arc<dyn Embedder>>,
     pub(crate) cache: Cache,
     pub(crate) progress: Arc<dyn Progress>,
     pub(crate) indexes: Arc<Indexes>,
@@ -49,6 +50,7 @@ impl Literature {
             has_full_text_vectors: false,
             seed: 0,
             vocabularies: Arc::default(),
+            embedder: None,
             progress: Arc::new(Silent),
             indexes: Arc::default(),
         }
@@ -73,6 +75,11 @@ impl Literature {
     /// Uses `vocabulary` too, without storing it.
     pub fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
         self.changed(|literature| Arc::make_mut(&mut literature.vocabularies).push(vocabulary))
+    }
+
+    /// What gives papers and queries their vectors, for a [search by meaning](Self::search_by).
+    pub fn with_embedder(self, embedder: Arc<dyn Embedder>) -> Self {
+        self.changed(|literature| literature.embedder = Some(embedder))
     }
 
     /// The seed of every random step. The default is 0.

@@ -1,10 +1,23 @@
-//! Finding papers by their words.
+//! Finding papers by their words, or by their meaning.
 
-use lbd_retrieve::{Highlighter, Query};
+use lbd_core::TextRole;
+use lbd_retrieve::{Found, Highlighter, Query, blend};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{Extent, Literature, Note, Quote, Result};
+use crate::meaning::embed;
+use crate::{Error, Extent, Literature, Note, Quote, Result};
+
+/// How papers are ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchMode {
+    /// By BM25, from their words.
+    Keyword,
+    /// By the cosine of their vectors with the query's.
+    Semantic,
+    /// By the mean of the two, each scaled to run from 0 to 1.
+    Hybrid,
+}
 
 /// The answer to [`Literature::search`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,7 +50,7 @@ pub struct Hit {
     pub title: String,
     /// Its year.
     pub year: Option<i32>,
-    /// Its BM25 score.
+    /// Its score, as the [mode](SearchMode) defines it.
     pub score: f32,
     /// Whether it has been retracted.
     pub retracted: bool,
@@ -48,8 +61,17 @@ pub struct Hit {
 impl Literature {
     /// The `top` papers for a plain sentence, or for a [query](Query::parse) with phrases and operators.
     pub fn search(&self, query: &str, top: usize) -> Result<Search> {
-        let query = Query::parse(query);
-        let found = self.keywords()?.search(&query, top)?;
+        self.search_by(SearchMode::Keyword, query, top)
+    }
+
+    /// Like [`search`](Self::search), in any mode. All but the first need an [embedder](Self::with_embedder). Phrases and
+    /// operators select papers in every mode.
+    pub fn search_by(&self, mode: SearchMode, text: &str, top: usize) -> Result<Search> {
+        let query = Query::parse(text);
+        let found = match mode {
+            SearchMode::Keyword => self.keywords()?.search(&query, top)?,
+            _ => self.by_meaning(mode, text, &query, top)?,
+        };
         let highlighter = Highlighter::new(&query);
         let hit = |hit: &lbd_retrieve::Hit| {
             let paper = self.paper_numbered(hit.paper)?;
@@ -71,5 +93,35 @@ impl Literature {
             notes: Vec::from_iter((found.total == 0).then_some(Note::NoHits)),
             corpus: self.extent()?,
         })
+    }
+
+    fn by_meaning(&self, mode: SearchMode, text: &str, query: &Query, top: usize) -> Result<Found> {
+        let is_free =
+            matches!(query, Query::Plain(parts) if parts.iter().all(|part| matches!(part, Query::Words(_))));
+        let wanted = Vec::from_iter(query.wanted().into_iter().filter_map(|part| match part {
+            Query::Words(text) | Query::Phrase(text) => Some(text.as_str()),
+            _ => None,
+        }));
+        let embedder = self.embedder.as_deref().ok_or(Error::NoEmbedder)?;
+        if wanted.is_empty() {
+            return Ok(self.keywords()?.search(query, top)?);
+        }
+        let sought = if is_free { text.to_owned() } else { wanted.join(" ") };
+        let vector = embed(embedder, &[&sought], TextRole::Query)?;
+        let mut scores = self.meanings()?.cosines(&vector)?;
+        let needs_words = mode == SearchMode::Hybrid || !is_free;
+        let matching =
+            if needs_words { self.keywords()?.search(query, usize::MAX)?.hits } else { Vec::new() };
+        if mode == SearchMode::Hybrid {
+            let mut by_words = vec![0.0; scores.len()];
+            matching.iter().for_each(|hit| by_words[hit.paper as usize] = hit.score);
+            scores = blend(&by_words, &scores);
+        }
+        let papers = if is_free {
+            (0..scores.len() as u32).collect()
+        } else {
+            Vec::from_iter(matching.iter().map(|hit| hit.paper))
+        };
+        Ok(Found::best(papers, &scores, top))
     }
 }

@@ -101,7 +101,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value = "jsonl")]
         format: Format,
     },
-    /// Find papers by their words
+    /// Find papers by their words or their meaning
     #[command(after_help = "Example: lbd search '\"fish oil\" AND (platelet OR viscosity) NOT rats'")]
     Search(Search),
     /// What might A be linked to?
@@ -212,6 +212,9 @@ pub struct Search {
     /// How papers are matched
     #[arg(long, value_enum, default_value = "keyword")]
     pub mode: Mode,
+    /// The model for a search by meaning: a folder, or a name on the Hugging Face hub
+    #[arg(long, default_value = lbd::nn::MINI_LM, value_name = "NAME")]
+    pub model: String,
     /// How many papers to show
     #[arg(long, default_value_t = 10, value_name = "N")]
     pub top: usize,
@@ -221,6 +224,10 @@ pub struct Search {
 pub enum Mode {
     /// BM25 over stemmed words
     Keyword,
+    /// By meaning, with a model that is downloaded on first use
+    Semantic,
+    /// Both together, which is the most accurate
+    Hybrid,
 }
 
 #[derive(clap::Args)]

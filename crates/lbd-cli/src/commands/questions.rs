@@ -1,16 +1,28 @@
 //! Asking the corpus.
 
+use std::sync::Arc;
+
 use anyhow::{Context as _, Result, ensure};
 use lbd::corpus::formats::read_list;
-use lbd::{ConnectParams, DiscoverParams};
+use lbd::embed::SentenceEncoder;
+use lbd::{ConnectParams, DiscoverParams, SearchMode, nn};
 
 use super::Context;
 use crate::args::{Connect, Database, Discover, Mode, Search};
 
 impl Context {
-    pub(super) fn search(&self, Search { query, mode: Mode::Keyword, top }: &Search) -> Result<()> {
-        let literature = self.literature()?;
-        let found = literature.search(&query.join(" "), *top)?;
+    pub(super) fn search(&self, Search { query, mode, model, top }: &Search) -> Result<()> {
+        let mut literature = self.literature()?;
+        let mode = match mode {
+            Mode::Keyword => SearchMode::Keyword,
+            Mode::Semantic => SearchMode::Semantic,
+            Mode::Hybrid => SearchMode::Hybrid,
+        };
+        if mode != SearchMode::Keyword {
+            let files = nn::Hub::from_env().model(model, &*self.progress)?;
+            literature = literature.with_embedder(Arc::new(SentenceEncoder::load(&files, nn::Mode::Int8)?));
+        }
+        let found = literature.search_by(mode, &query.join(" "), *top)?;
         self.answer(&literature, &found, found.paper_ids())
     }
 

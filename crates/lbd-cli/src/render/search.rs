@@ -11,7 +11,7 @@ impl Render for Search {
         render_cautions(&self.cautions(), page);
         for (hit, rank) in self.hits.iter().zip(1..) {
             let retracted = if hit.retracted { warning("RETRACTED ") } else { String::new() };
-            let source = dim(&format!("[{}] score {:.1}", citation(&hit.id, hit.year), hit.score));
+            let source = dim(&format!("[{}] score {:.2}", citation(&hit.id, hit.year), hit.score));
             page.blank();
             page.hanging(&format!("{rank:>3}. "), &format!("{retracted}{} {source}", bold(&hit.title)));
             hit.snippet.iter().for_each(|snippet| page.hanging("     ", &marked(snippet)));

@@ -82,7 +82,7 @@ impl Registry {
             2 => agreeing as f32 >= TWO_LETTER_AGREEMENT * all as f32 && agreeing >= SURE_DEFINITIONS,
             _ => agreeing as f32 >= AGREEMENT * all as f32,
         };
-        let is_ordinary = |lemma: u32| !texts.usage[lemma as usize].is_acronym();
+        let is_ordinary = |lemma: u32| texts.usage[lemma as usize].is_ordinary();
         let is_word = short
             .lemmas()
             .all(|lemma| is_ordinary(lemma) && !matches!(texts.class(lemma), Class::Number | Class::Letter));

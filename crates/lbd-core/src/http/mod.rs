@@ -1,10 +1,14 @@
 //! Polite HTTP: paced, retried, and never repeating a key.
 
+mod download;
+
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use ureq::tls::{RootCerts, TlsConfig};
+
+pub use self::download::{Download, header};
 
 const USER_AGENT: &str = concat!("lbd/", env!("CARGO_PKG_VERSION"));
 const MAX_REPLY_BYTES: u64 = 512 << 20;
@@ -86,25 +90,25 @@ struct Reply {
     body: Vec<u8>,
 }
 
+fn agent(address: &str) -> ureq::Agent {
+    let mut config = ureq::Agent::config_builder()
+        .user_agent(USER_AGENT)
+        .http_status_as_error(false)
+        .timeout_connect(Some(PATIENCE / 4))
+        .timeout_recv_response(Some(PATIENCE))
+        .timeout_per_read(Some(PATIENCE))
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+    let host = address.parse::<ureq::http::Uri>().ok().and_then(|address| address.host().map(str::to_owned));
+    if matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        config = config.proxy(None);
+    }
+    config.build().new_agent()
+}
+
 impl Client {
     /// Makes no request yet. Proxies are taken from the usual environment variables.
     pub fn new(service: Service) -> Self {
-        let mut config = ureq::Agent::config_builder()
-            .user_agent(USER_AGENT)
-            .http_status_as_error(false)
-            .timeout_connect(Some(PATIENCE / 4))
-            .timeout_recv_response(Some(PATIENCE))
-            .timeout_per_read(Some(PATIENCE))
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
-        let host = service
-            .base
-            .parse::<ureq::http::Uri>()
-            .ok()
-            .and_then(|address| address.host().map(str::to_owned));
-        if matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            config = config.proxy(None);
-        }
-        Self { service, agent: config.build().new_agent(), next_turn: Mutex::new(Instant::now()) }
+        Self { agent: agent(&service.base), service, next_turn: Mutex::new(Instant::now()) }
     }
 
     /// Requests `path` until `parse` accepts the reply. Services send errors with status 200 too, so a

@@ -1,0 +1,133 @@
+//! Vectors for whole texts, from a pretrained encoder.
+
+use lbd_core::vector::normalize;
+use lbd_core::{EmbedError, Embedder, TextRole};
+use lbd_nn::{Batch, Bert, Error, Kernels, Mode, ModelFiles, Pass, Result, Tokenizer};
+use ndarray::Array2;
+use rayon::prelude::*;
+use serde::Deserialize;
+
+/// Short texts go through the model together, up to this many tokens, which stay in the cache.
+const BATCH_TOKENS: usize = 256;
+
+#[derive(Default, Deserialize)]
+struct Length {
+    max_seq_length: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Pooling {
+    #[serde(default)]
+    pooling_mode_cls_token: bool,
+    #[serde(default)]
+    pooling_mode_mean_tokens: bool,
+    /// Newer files say it so.
+    pooling_mode: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Prompts {
+    #[serde(default)]
+    prompts: std::collections::BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Module {
+    r#type: String,
+}
+
+/// A model of the `sentence-transformers` library, or any encoder with its states averaged. A text past the model's length
+/// is cut there. A text's vector does not depend on the texts that it is embedded with.
+pub struct SentenceEncoder {
+    id: String,
+    bert: Bert,
+    tokenizer: Tokenizer,
+    takes_first_token: bool,
+    /// What goes before a query, and before a document.
+    prompts: [String; 2],
+}
+
+impl SentenceEncoder {
+    /// [`Mode::Int8`] is the fastest.
+    pub fn load(files: &ModelFiles<'_>, mode: Mode) -> Result<Self> {
+        let config = files.bert_config()?;
+        let modules = files.settings::<Vec<Module>>("modules.json")?.unwrap_or_default();
+        let is_known = |module: &Module| {
+            ["Transformer", "Pooling", "Normalize"].iter().any(|name| module.r#type.ends_with(name))
+        };
+        if let Some(module) = modules.into_iter().find(|module| !is_known(module)) {
+            return Err(Error::Unsupported {
+                setting: "module",
+                value: module.r#type,
+                supported: "an encoder, a pooling or a normalisation",
+            });
+        }
+        let takes_first_token = match files.settings::<Pooling>("1_Pooling/config.json")? {
+            Some(pooling)
+                if pooling.pooling_mode_cls_token || pooling.pooling_mode.as_deref() == Some("cls") =>
+            {
+                true
+            }
+            Some(pooling)
+                if !pooling.pooling_mode_mean_tokens && pooling.pooling_mode.as_deref() != Some("mean") =>
+            {
+                return Err(Error::Unsupported {
+                    setting: "pooling",
+                    value: pooling.pooling_mode.unwrap_or("other".into()),
+                    supported: "mean or cls",
+                });
+            }
+            _ => false,
+        };
+        let length = files.settings::<Length>("sentence_bert_config.json")?.unwrap_or_default();
+        let tokens = length.max_seq_length.unwrap_or(usize::MAX).min(config.max_tokens());
+        let mut given =
+            files.settings::<Prompts>("config_sentence_transformers.json")?.unwrap_or_default().prompts;
+        let prompts = [given.remove("query"), given.remove("document").or(given.remove("passage"))]
+            .map(Option::unwrap_or_default);
+        let (tokenizer, weights) = (files.tokenizer()?.truncating(tokens)?, files.weights(mode)?);
+        Ok(Self {
+            id: format!("{} {mode:?} {tokens} {takes_first_token} {prompts:?}", files.id()?),
+            bert: Bert::new(&config, &weights)?,
+            tokenizer,
+            takes_first_token,
+            prompts,
+        })
+    }
+
+    fn pooled(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
+        let batch = Batch::new(texts);
+        let states = self.bert.forward(&batch, &mut Pass::inference())?;
+        Ok(match self.takes_first_token {
+            true => batch
+                .spans()
+                .map(|span| states.get(span.start)?.to_vec1())
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
+            false => Kernels::Fused.mean_pool(&states, &batch)?.flatten_all()?.to_vec1()?,
+        })
+    }
+}
+
+impl Embedder for SentenceEncoder {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn embed(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError> {
+        let prompt = &self.prompts[usize::from(role == TextRole::Document)];
+        let split = |text: &&str| Ok(self.tokenizer.encode(&format!("{prompt}{text}"))?.ids);
+        let (ids, mut tokens) = (texts.par_iter().map(split).collect::<Result<Vec<_>>>()?, 0);
+        let batches = Vec::from_iter(ids.chunk_by(|last, next| {
+            tokens += last.len();
+            let fits = tokens + next.len() <= BATCH_TOKENS;
+            tokens *= usize::from(fits);
+            fits
+        }));
+        let pooled = batches.par_iter().with_max_len(1).map(|texts| self.pooled(texts));
+        let (mut values, width) =
+            (pooled.collect::<Result<Vec<_>>>()?.concat(), self.bert.config().hidden_size);
+        values.chunks_mut(width).for_each(normalize);
+        Ok(Array2::from_shape_vec((texts.len(), width), values)?)
+    }
+}

@@ -1,0 +1,113 @@
+//! The files of one model.
+
+use std::path::PathBuf;
+
+use lbd_core::{Array, Progress, Silent, fingerprint};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::damaged;
+use crate::hub::Repository;
+use crate::{BertConfig, Error, Mode, Result, T5Config, Tokenizer, Weights};
+
+const CONFIG: &str = "config.json";
+const WEIGHTS: &str = "model.safetensors";
+const TOKENIZER: &str = "tokenizer.json";
+
+/// A model as `transformers` saves it, in a folder or on the [hub](crate::Hub).
+pub struct ModelFiles<'a> {
+    place: Place,
+    progress: &'a dyn Progress,
+}
+
+enum Place {
+    Folder(PathBuf),
+    Hub(Repository),
+}
+
+#[derive(Deserialize)]
+struct TokenizerConfig {
+    do_lower_case: Option<bool>,
+}
+
+impl<'a> ModelFiles<'a> {
+    /// The model in `folder`.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { place: Place::Folder(folder.into()), progress: &Silent }
+    }
+
+    pub(crate) fn on_hub(repository: Repository, progress: &'a dyn Progress) -> Self {
+        Self { place: Place::Hub(repository), progress }
+    }
+
+    /// Names these very weights: by their commit, or in a folder by a hash of them.
+    pub fn id(&self) -> Result<String> {
+        Ok(match &self.place {
+            Place::Hub(Repository { name, revision, .. }) if revision != "main" => {
+                format!("{name}@{revision}")
+            }
+            _ => format!("{:032x}", fingerprint(&Array::map(&self.required(WEIGHTS)?)?)),
+        })
+    }
+
+    /// The configuration of an encoder.
+    pub fn bert_config(&self) -> Result<BertConfig> {
+        let config: BertConfig = parse(self.required(CONFIG)?)?;
+        config.check().map(|_| config)
+    }
+
+    /// The configuration of a T5.
+    pub fn t5_config(&self) -> Result<T5Config> {
+        let config: T5Config = parse(self.required(CONFIG)?)?;
+        config.check().map(|()| config)
+    }
+
+    /// Its weights.
+    pub fn weights(&self, mode: Mode) -> Result<Weights> {
+        Weights::open(&self.required(WEIGHTS)?, mode)
+    }
+
+    /// Its tokenizer.
+    pub fn tokenizer(&self) -> Result<Tokenizer> {
+        if self.find(TOKENIZER, false)?.is_none()
+            && let Some(pieces) = self.find("vocab.txt", false)?
+        {
+            let config = self.settings::<TokenizerConfig>("tokenizer_config.json")?;
+            // A cased vocabulary has capitals outside its special tokens.
+            let is_cased = || {
+                std::fs::read_to_string(&pieces).is_ok_and(|pieces| {
+                    pieces.lines().any(|piece| piece.starts_with(|c: char| c.is_ascii_uppercase()))
+                })
+            };
+            return Tokenizer::of_word_pieces(
+                &pieces,
+                config.and_then(|config| config.do_lower_case).unwrap_or_else(|| !is_cased()),
+            );
+        }
+        Tokenizer::open(&self.required(TOKENIZER)?)
+    }
+
+    /// The content of a JSON file, if it has that file.
+    pub fn settings<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
+        self.find(file, false)?.map(parse).transpose()
+    }
+
+    fn find(&self, file: &str, is_required: bool) -> Result<Option<PathBuf>> {
+        match &self.place {
+            Place::Folder(folder) => Ok(Some(folder.join(file)).filter(|path| path.is_file())),
+            Place::Hub(repository) => repository.file(file, is_required, self.progress),
+        }
+    }
+
+    fn required(&self, file: &str) -> Result<PathBuf> {
+        let model = match &self.place {
+            Place::Folder(folder) => folder.display().to_string(),
+            Place::Hub(repository) => repository.name.clone(),
+        };
+        self.find(file, true)?.ok_or(Error::MissingFile { model, file: file.to_owned() })
+    }
+}
+
+fn parse<T: DeserializeOwned>(path: PathBuf) -> Result<T> {
+    serde_json::from_slice(&Array::map(&path)?).map_err(|error| damaged(&path, error))
+}

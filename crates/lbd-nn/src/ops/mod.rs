@@ -1,0 +1,32 @@
+//! The operations that models are made of. Each has a fused form with its own backward pass, and a plain one.
+
+mod activation;
+mod attention;
+mod cross_entropy;
+mod fused;
+mod info_nce;
+mod linear;
+mod matrix;
+mod norm;
+mod packed;
+mod pool;
+mod residual;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use activation::Activation;
+pub(crate) use attention::Attention;
+pub(crate) use fused::with_floats;
+pub use info_nce::InfoNce;
+pub(crate) use norm::Normalization;
+pub(crate) use packed::Packed;
+
+/// How operations are carried out. Both give the same values and gradients, to rounding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kernels {
+    /// Ours, for the CPU, with instructions chosen at run time.
+    #[default]
+    Fused,
+    /// Candle's differentiable operations, on any device. They are the reference for the fused ones.
+    Plain,
+}

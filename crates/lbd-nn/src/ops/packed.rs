@@ -1,0 +1,147 @@
+//! `x · Wᵀ + b` and an activation, for weights that are packed once.
+
+use std::sync::Arc;
+
+use candle_core::{Result, Tensor, bail};
+use lbd_core::vector::vectorized;
+use rayon::prelude::*;
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::SimdOp;
+use rten_vecmath::MinMax;
+
+use super::Activation;
+use super::fused::{Fused, Gradients, Inputs};
+use super::matrix::{SHAPES, rows};
+
+/// The output of this many rows stays in the cache until it is activated.
+const BLOCK_ROWS: usize = 96;
+/// Added to a float below 2²², it leaves the nearest whole number in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+type Int8Gemm = GemmExecutor<u8, i8, i32>;
+
+pub(crate) struct Packed {
+    inputs: usize,
+    bias: Vec<f32>,
+    weights: Weights,
+}
+
+enum Weights {
+    Float(PackedBMatrix<f32>),
+    /// Each output has its own step, as has each row of the input, so a text's result never depends on its batch.
+    Int8 {
+        levels: PackedBMatrix<i8>,
+        steps: Vec<f32>,
+        sums: Vec<f32>,
+    },
+}
+
+impl Packed {
+    /// `weight` has a row for each value of `bias`.
+    pub fn new(weight: &[f32], bias: Vec<f32>, is_quantized: bool) -> Self {
+        let inputs = weight.len() / bias.len();
+        let weights = match is_quantized {
+            true => quantized(weight, inputs),
+            false => Weights::Float(GemmExecutor::<f32>::new().prepack_b(rows(weight, inputs).transposed())),
+        };
+        Self { inputs, bias, weights }
+    }
+
+    pub fn forward(self: &Arc<Self>, x: &Tensor, activation: Option<Activation>) -> Result<Tensor> {
+        let (count, width) = x.dims2()?;
+        if width != self.inputs {
+            bail!("a layer of {} inputs was given {width}", self.inputs);
+        }
+        Frozen(Arc::clone(self), activation).apply([Some(x), None, None], (count, self.bias.len()))
+    }
+
+    fn block(&self, x: &[f32], out: &mut [f32]) {
+        match &self.weights {
+            Weights::Float(weights) => {
+                let options =
+                    GemmOptions { bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
+                let x = GemmInputA::Unpacked(rows(x, self.inputs));
+                GemmExecutor::<f32>::new().gemm(out, x, GemmInputB::Packed(weights), options).expect(SHAPES);
+            }
+            Weights::Int8 { levels, steps, sums } => {
+                let mut bytes = vec![0; x.len()];
+                let scales = Vec::from_iter(
+                    x.chunks(self.inputs)
+                        .zip(bytes.chunks_mut(self.inputs))
+                        .map(|(row, bytes)| quantize_row(row, bytes)),
+                );
+                let (x, products) =
+                    (GemmInputA::Unpacked(rows(&bytes, self.inputs)), bytemuck::cast_slice_mut(out));
+                Int8Gemm::new()
+                    .gemm(products, x, GemmInputB::Packed(levels), GemmOptions::default())
+                    .expect(SHAPES);
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (row, (least, step)) in out.chunks_mut(steps.len()).zip(scales) {
+                            for (((value, own), sum), bias) in
+                                row.iter_mut().zip(steps).zip(sums).zip(&self.bias)
+                            {
+                                *value = value.to_bits() as i32 as f32 * (step * own) + (least * sum + bias);
+                            }
+                        }
+                    },
+                );
+            }
+        }
+    }
+}
+
+fn quantized(weight: &[f32], inputs: usize) -> Weights {
+    let (gemm, mut levels) = (Int8Gemm::new(), vec![0i8; weight.len()]);
+    // Without VNNI, pairs of products are summed in 16 bits.
+    let top = if gemm.may_saturate() { 63.0 } else { 127.0 };
+    let quantize = |(row, levels): (&[f32], &mut [i8])| {
+        let (least, most) = MinMax::new(row).dispatch();
+        let step = (most.max(-least) / top).max(f32::MIN_POSITIVE);
+        levels
+            .iter_mut()
+            .zip(row)
+            .for_each(|(level, value)| *level = (value / step + ROUNDER).to_bits() as i8);
+        (step, step * levels.iter().map(|&level| i32::from(level)).sum::<i32>() as f32)
+    };
+    let (steps, sums) = weight.par_chunks(inputs).zip(levels.par_chunks_mut(inputs)).map(quantize).unzip();
+    Weights::Int8 { levels: gemm.prepack_b(rows(&levels, inputs).transposed()), steps, sums }
+}
+
+/// Afterwards a value is about `least + step · byte`. Returns those two.
+fn quantize_row(row: &[f32], bytes: &mut [u8]) -> (f32, f32) {
+    let (least, most) = MinMax::new(row).dispatch();
+    // With zero on a level, the many values that an activation leaves there have no error. That costs one level.
+    let step = ((most.max(0.0) - least.min(0.0)) / 254.0).max(1e-30);
+    let (least, scale) = ((least.min(0.0) / step).floor() * step, 1.0 / step);
+    vectorized(
+        #[inline(always)]
+        || {
+            for (byte, value) in bytes.iter_mut().zip(row) {
+                *byte = ((value - least) * scale + ROUNDER).to_bits() as u8;
+            }
+        },
+    );
+    (least, step)
+}
+
+struct Frozen(Arc<Packed>, Option<Activation>);
+
+impl Fused for Frozen {
+    fn forward(&self, [x, ..]: Inputs<'_>) -> Vec<f32> {
+        let Self(packed, activation) = self;
+        let (count, outputs) = (x.len() / packed.inputs, packed.bias.len());
+        let block = count.div_ceil(count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(8);
+        let mut out = vec![0.0; count * outputs];
+        x.par_chunks(block * packed.inputs).zip(out.par_chunks_mut(block * outputs)).for_each(|(x, out)| {
+            packed.block(x, out);
+            activation.iter().for_each(|activation| activation.in_place(out));
+        });
+        out
+    }
+
+    fn backward(&self, _: Inputs<'_>, _: &[f32], _: [bool; 3]) -> Gradients {
+        [None, None, None]
+    }
+}

@@ -1,0 +1,358 @@
+//! T5 (Raffel et al. 2020), in its original form and as Flan-T5 has it.
+
+use candle_core::Tensor;
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::error::require;
+use crate::layers::{Norm, RelativeBias, look_up};
+use crate::ops::{Activation, Attention};
+use crate::{Batch, DecodeParams, Error, Generated, Kernels, Linear, Pass, Result, Weights};
+
+/// A model's `config.json`. The defaults are those of T5-small.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the fields are named and defined by the file")]
+pub struct T5Config {
+    pub model_type: String,
+    pub vocab_size: usize,
+    pub d_model: usize,
+    pub d_kv: usize,
+    pub d_ff: usize,
+    pub num_heads: usize,
+    pub num_layers: usize,
+    pub num_decoder_layers: Option<usize>,
+    pub feed_forward_proj: String,
+    pub relative_attention_num_buckets: usize,
+    pub relative_attention_max_distance: usize,
+    pub dropout_rate: f32,
+    pub layer_norm_epsilon: f32,
+    pub tie_word_embeddings: bool,
+    pub scale_decoder_outputs: Option<bool>,
+    pub decoder_start_token_id: u32,
+    pub eos_token_id: u32,
+}
+
+impl Default for T5Config {
+    fn default() -> Self {
+        Self {
+            model_type: "t5".into(),
+            vocab_size: 32_128,
+            d_model: 512,
+            d_kv: 64,
+            d_ff: 2048,
+            num_heads: 8,
+            num_layers: 6,
+            num_decoder_layers: None,
+            feed_forward_proj: "relu".into(),
+            relative_attention_num_buckets: 32,
+            relative_attention_max_distance: 128,
+            dropout_rate: 0.1,
+            layer_norm_epsilon: 1e-6,
+            tie_word_embeddings: true,
+            scale_decoder_outputs: None,
+            decoder_start_token_id: 0,
+            eos_token_id: 1,
+        }
+    }
+}
+
+impl T5Config {
+    /// Newer files say this with the second setting.
+    fn is_tied(&self) -> bool {
+        self.scale_decoder_outputs.unwrap_or(self.tie_word_embeddings)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let unsupported = |setting, value: &String, supported| {
+            Err(Error::Unsupported { setting, value: value.clone(), supported })
+        };
+        if self.model_type != "t5" {
+            return unsupported("model_type", &self.model_type, "t5");
+        }
+        if !["relu", "gated-gelu"].contains(&self.feed_forward_proj.as_str()) {
+            return unsupported("feed_forward_proj", &self.feed_forward_proj, "relu or gated-gelu");
+        }
+        let sizes = [
+            self.vocab_size,
+            self.d_model,
+            self.d_kv,
+            self.d_ff,
+            self.num_heads,
+            self.relative_attention_num_buckets / 4,
+        ];
+        require(!sizes.contains(&0), "each size of a model", "positive")
+    }
+}
+
+/// An encoder and a decoder.
+pub struct T5 {
+    config: T5Config,
+    kernels: Kernels,
+    shared: Tensor,
+    encoder: Stack,
+    decoder: Stack,
+    lm_head: Linear,
+}
+
+struct Stack {
+    relative_attention_bias: RelativeBias,
+    blocks: Vec<Block>,
+    final_layer_norm: Norm,
+}
+
+struct Block {
+    self_attention: AttentionLayer,
+    cross_attention: Option<AttentionLayer>,
+    layer_norm: Norm,
+    wi: Linear,
+    /// Flan's second input layer, which the first gates.
+    wi_1: Option<Linear>,
+    wo: Linear,
+}
+
+struct AttentionLayer {
+    layer_norm: Norm,
+    q: Linear,
+    kv: Linear,
+    o: Linear,
+}
+
+/// What the decoder looks at.
+struct Source<'a> {
+    /// The encoder's keys and values, for each block.
+    memories: &'a [Tensor],
+    /// For each input, how many rows of the decoder attend to it, and how many tokens it has.
+    lengths: [&'a [usize]; 2],
+}
+
+/// The keys and values of the tokens that each beam has so far, for each block.
+#[derive(Default)]
+struct Cache {
+    memories: Vec<Tensor>,
+    length: usize,
+    /// The next step's rows, among these and the new ones after them.
+    order: Vec<u32>,
+}
+
+impl Cache {
+    /// Prepares for a step in which each beam continues one of `beams` earlier ones.
+    fn follow(&mut self, parents: &[usize], beams: usize) {
+        let rows = |(beam, parent): (usize, &usize)| {
+            (parent * self.length..(parent + 1) * self.length).chain([beams * self.length + beam])
+        };
+        self.order = parents.iter().enumerate().flat_map(rows).map(|row| row as u32).collect();
+        self.length += 1;
+    }
+
+    fn extended(&mut self, block: usize, new: Tensor) -> Result<Tensor> {
+        match self.memories.get_mut(block) {
+            Some(memory) => *memory = look_up(&Tensor::cat(&[&*memory, &new], 0)?, &self.order)?,
+            None => self.memories.push(new),
+        }
+        Ok(self.memories[block].clone())
+    }
+}
+
+impl Stack {
+    fn new(config: &T5Config, weights: &Weights, is_decoder: bool) -> Result<Self> {
+        let (stack, width, inner) =
+            (if is_decoder { "decoder" } else { "encoder" }, config.d_model, config.num_heads * config.d_kv);
+        let norm = |name: String| Norm::load(weights, &name, width, config.layer_norm_epsilon, false);
+        let linear = |name: String, shape| Linear::load(weights, &[name], shape, false);
+        let attention = |layer: String, name: &str| {
+            Ok::<_, Error>(AttentionLayer {
+                layer_norm: norm(format!("{layer}.layer_norm"))?,
+                q: linear(format!("{layer}.{name}.q"), [inner, width])?,
+                kv: Linear::load(
+                    weights,
+                    &["k", "v"].map(|part| format!("{layer}.{name}.{part}")),
+                    [inner, width],
+                    false,
+                )?,
+                o: linear(format!("{layer}.{name}.o"), [width, inner])?,
+            })
+        };
+        let block = |number: usize| {
+            let layer = |layer: usize| format!("{stack}.block.{number}.layer.{layer}");
+            let (last, is_gated) = (layer(1 + usize::from(is_decoder)), config.feed_forward_proj != "relu");
+            let input = |name: &str| linear(format!("{last}.DenseReluDense.{name}"), [config.d_ff, width]);
+            Ok(Block {
+                self_attention: attention(layer(0), "SelfAttention")?,
+                cross_attention: is_decoder.then(|| attention(layer(1), "EncDecAttention")).transpose()?,
+                layer_norm: norm(format!("{last}.layer_norm"))?,
+                wi: input(if is_gated { "wi_0" } else { "wi" })?,
+                wi_1: is_gated.then(|| input("wi_1")).transpose()?,
+                wo: linear(format!("{last}.DenseReluDense.wo"), [width, config.d_ff])?,
+            })
+        };
+        let name = format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight");
+        let table = weights.get(&name, &[config.relative_attention_num_buckets, config.num_heads])?;
+        let depth = config.num_decoder_layers.filter(|_| is_decoder).unwrap_or(config.num_layers);
+        Ok(Self {
+            relative_attention_bias: RelativeBias {
+                table,
+                max_distance: config.relative_attention_max_distance,
+                is_two_sided: !is_decoder,
+            },
+            blocks: (0..depth).into_par_iter().map(block).collect::<Result<_>>()?,
+            final_layer_norm: norm(format!("{stack}.final_layer_norm"))?,
+        })
+    }
+}
+
+impl T5 {
+    /// Builds the model that `config` describes.
+    pub fn new(config: &T5Config, weights: &Weights) -> Result<Self> {
+        config.check()?;
+        let table = |name| weights.get(name, &[config.vocab_size, config.d_model]);
+        let shared = table("shared.weight")?;
+        Ok(Self {
+            config: config.clone(),
+            kernels: weights.kernels(),
+            encoder: Stack::new(config, weights, false)?,
+            decoder: Stack::new(config, weights, true)?,
+            lm_head: Linear::of_matrix(
+                weights,
+                if config.is_tied() { shared.clone() } else { table("lm_head.weight")? },
+            )?,
+            shared,
+        })
+    }
+
+    /// The encoder's last hidden state of each token.
+    pub fn encode(&self, inputs: &Batch, pass: &mut Pass) -> Result<Tensor> {
+        self.run(&self.encoder, inputs, None, None, pass)
+    }
+
+    /// The decoder's last hidden state before each token of `targets`, given the tokens before it. Each target belongs to
+    /// one of `inputs`, and `encoded` is what [`encode`](Self::encode) made of those.
+    pub fn decode(
+        &self,
+        encoded: &Tensor,
+        inputs: &Batch,
+        targets: &Batch,
+        pass: &mut Pass,
+    ) -> Result<Tensor> {
+        targets.check()?;
+        let is_paired = inputs.lengths.len() == targets.lengths.len() && encoded.dim(0)? == inputs.ids.len();
+        require(is_paired, "the targets", "one for each encoded input")?;
+        let shifted = targets.spans().map(|span| {
+            [&[self.config.decoder_start_token_id], &targets.ids[span.start..span.end - 1]].concat()
+        });
+        let source =
+            Source { memories: &self.memories(encoded)?, lengths: [&targets.lengths, &inputs.lengths] };
+        self.run(&self.decoder, &Batch::new(shifted), Some(&source), None, pass)
+    }
+
+    /// A row of logits for each of the decoder's `states`.
+    pub fn logits(&self, states: &Tensor) -> Result<Tensor> {
+        let scale = if self.config.is_tied() { (self.config.d_model as f64).sqrt().recip() } else { 1.0 };
+        self.lm_head.forward(&(states * scale)?)
+    }
+
+    /// The mean cross-entropy of the tokens of `targets`.
+    pub fn loss(&self, inputs: &Batch, targets: &Batch, pass: &mut Pass) -> Result<Tensor> {
+        let states = self.decode(&self.encode(inputs, pass)?, inputs, targets, pass)?;
+        self.kernels.cross_entropy(&self.logits(&states)?, &targets.ids)
+    }
+
+    /// The likeliest outputs for one input, the best first. Each step costs one token for each beam, since keys and values are kept.
+    pub fn generate(&self, input: &[u32], params: &DecodeParams<'_>) -> Result<Vec<Generated>> {
+        // Inside the pool, the many small products do not each have to wake it.
+        rayon::scope(|_| {
+            let memories = self.memories(&self.encode(&Batch::new([input]), &mut Pass::inference())?)?;
+            let (mut cache, mut beams) = (Cache::default(), 0);
+            params.search(
+                [self.config.decoder_start_token_id, self.config.eos_token_id],
+                |parents, tokens| {
+                    cache.follow(parents, std::mem::replace(&mut beams, tokens.len()));
+                    let source = Source { memories: &memories, lengths: [&[tokens.len()], &[input.len()]] };
+                    let states = self.run(
+                        &self.decoder,
+                        &Batch::new(tokens.chunks(1)),
+                        Some(&source),
+                        Some(&mut cache),
+                        &mut Pass::inference(),
+                    )?;
+                    Ok(self.logits(&states)?.flatten_all()?.to_vec1()?)
+                },
+            )
+        })
+    }
+
+    fn memories(&self, encoded: &Tensor) -> Result<Vec<Tensor>> {
+        self.decoder
+            .blocks
+            .iter()
+            .flat_map(|block| &block.cross_attention)
+            .map(|layer| layer.kv.forward(encoded))
+            .collect()
+    }
+
+    fn run(
+        &self,
+        stack: &Stack,
+        batch: &Batch,
+        source: Option<&Source<'_>>,
+        mut cache: Option<&mut Cache>,
+        pass: &mut Pass,
+    ) -> Result<Tensor> {
+        batch.check()?;
+        let (kernels, rate) = (self.kernels, self.config.dropout_rate);
+        let keys =
+            cache.as_ref().map_or(batch.lengths.clone(), |cache| vec![cache.length; batch.lengths.len()]);
+        let bias = stack.relative_attention_bias.up_to(keys.iter().copied().max().unwrap_or(1))?;
+        let attention = |[queries, keys]: [&[usize]; 2], is_causal, pass: &mut Pass| Attention {
+            heads: self.config.num_heads,
+            width: self.config.d_kv,
+            scale: 1.0,
+            queries: queries.to_vec(),
+            keys: keys.to_vec(),
+            is_causal,
+            dropout: pass.dropout(rate),
+        };
+        let mut x = kernels.dropout(&look_up(&self.shared, &batch.ids)?, rate, pass)?;
+        for (number, block) in stack.blocks.iter().enumerate() {
+            let AttentionLayer { layer_norm, q, kv, o } = &block.self_attention;
+            let normed = layer_norm.forward(&x)?;
+            let memory = match &mut cache {
+                Some(cache) => cache.extended(number, kv.forward(&normed)?)?,
+                None => kv.forward(&normed)?,
+            };
+            let mixed = kernels.attend(
+                attention([&batch.lengths, &keys], source.is_some(), pass),
+                &q.forward(&normed)?,
+                &memory,
+                Some(&bias),
+            )?;
+            x = kernels.residual(&o.forward(&mixed)?, &x, rate, pass)?;
+            if let (Some(AttentionLayer { layer_norm, q, o, .. }), Some(source)) =
+                (&block.cross_attention, source)
+            {
+                let queries = q.forward(&layer_norm.forward(&x)?)?;
+                let mixed = kernels.attend(
+                    attention(source.lengths, false, pass),
+                    &queries,
+                    &source.memories[number],
+                    None,
+                )?;
+                x = kernels.residual(&o.forward(&mixed)?, &x, rate, pass)?;
+            }
+            let normed = block.layer_norm.forward(&x)?;
+            let inner = match &block.wi_1 {
+                Some(wi_1) => {
+                    (block.wi.activated(&normed, Some(Activation::GeluTanh))? * wi_1.forward(&normed)?)?
+                }
+                None => block.wi.activated(&normed, Some(Activation::Relu))?,
+            };
+            x = kernels.residual(
+                &block.wo.forward(&kernels.dropout(&inner, rate, pass)?)?,
+                &x,
+                rate,
+                pass,
+            )?;
+        }
+        kernels.dropout(&stack.final_layer_norm.forward(&x)?, rate, pass)
+    }
+}
