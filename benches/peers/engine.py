@@ -57,7 +57,7 @@ def report_gaps(name: str, model: Any, answer: Arrays, out: torch.Tensor) -> Non
 
 def agree() -> None:
     pool = abstracts(12)
-    texts = ["Fish oil.", pool[0][:90], pool[1], " ".join(pool[2:7])]
+    texts = ["Fish oil.", pool[0][:90].strip(), pool[1], " ".join(pool[2:7])]
     for name in ENCODERS:
         batch = AutoTokenizer.from_pretrained(name)(
             texts, truncation=True, max_length=500, padding=True, return_tensors="pt"

@@ -226,10 +226,14 @@ impl Bert {
         let positions = Vec::from_iter(
             batch.lengths.iter().flat_map(|&length| (self.config.first_position()..).take(length)),
         );
+        // Candle's own sum would wake a pool of spinning threads.
+        let add = |sum: &Tensor, table, ids| {
+            self.kernels.residual(&look_up(table, ids)?, sum, 0.0, &mut Pass::inference())
+        };
         let mut sum =
-            (look_up(&self.word_embeddings, &batch.ids)? + look_up(&self.position_embeddings, &positions)?)?;
+            add(&look_up(&self.word_embeddings, &batch.ids)?, &self.position_embeddings, &positions)?;
         if let Some(table) = &self.token_type_embeddings {
-            sum = (sum + look_up(table, &batch.segments)?)?;
+            sum = add(&sum, table, &batch.segments)?;
         }
         self.norm.forward(&sum)
     }

@@ -69,7 +69,7 @@ impl Tokenizer {
         Ok(self)
     }
 
-    /// Splits `text`.
+    /// Splits `text`. Space at its end makes no token.
     pub fn encode(&self, text: &str) -> Result<Tokenized> {
         let most = self
             .inner
@@ -77,7 +77,7 @@ impl Tokenizer {
             .map_or(usize::MAX, |truncation| truncation.max_length.saturating_mul(BYTES_PER_TOKEN));
         let encoding = self
             .inner
-            .encode(&text[..text.floor_char_boundary(most)], true)
+            .encode(text[..text.floor_char_boundary(most)].trim_end(), true)
             .map_err(|error| damaged(&self.path, error))?;
         Ok(Tokenized {
             ids: encoding.get_ids().to_vec(),

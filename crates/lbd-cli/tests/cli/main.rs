@@ -6,6 +6,7 @@ mod faults;
 mod fetch;
 #[cfg(unix)]
 mod limits;
+mod meaning;
 mod mock;
 mod papers;
 mod questions;
@@ -70,6 +71,7 @@ impl Desk {
         for service in ["PUBMED", "EUROPEPMC", "OPENALEX", "PUBTATOR", "MESH"] {
             command.env(format!("LBD_{service}_URL"), self.1.as_deref().unwrap_or("no service"));
         }
+        command.env("HF_HUB_OFFLINE", "1").env("HF_HOME", self.path("models"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -3,13 +3,12 @@
 use candle_core::{D, Result, Tensor};
 use lbd_core::vector::{add_scaled, dot, vectorized};
 use rayon::prelude::*;
-use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::Softmax;
 
 use super::Kernels;
 use super::fused::{Fused, Gradients, Inputs};
 use super::matrix::{multiply, multiply_into, rows, strided, sum_of_rows};
+use super::softmax::softmax;
 use crate::batch::spans;
 use crate::pass::Dropout;
 
@@ -114,11 +113,11 @@ impl Attention {
                     &bias[head * distances + Self::bias_start(distances, part.shape, query)..][..length],
                 );
             }
-            let (visible, later) =
-                row.split_at_mut(if self.is_causal { length - count + query + 1 } else { length });
-            Softmax::new_mut(visible).dispatch();
-            later.fill(0.0);
+            if self.is_causal {
+                row[length - count + query + 1..].fill(f32::NEG_INFINITY);
+            }
         }
+        softmax(weights, length);
     }
 
     fn drop_out(&self, part: &Part<'_>, head: usize, weights: &mut [f32]) {

@@ -3,10 +3,11 @@
 use candle_core::Tensor;
 use rayon::prelude::*;
 use rten_simd::SimdOp;
-use rten_vecmath::{MaxNum, Softmax, SumExpSub};
+use rten_vecmath::{MaxNum, SumExpSub};
 
 use super::Kernels;
 use super::fused::{Fused, Gradients, Inputs};
+use super::softmax::softmax;
 use crate::Result;
 use crate::error::require;
 
@@ -50,7 +51,8 @@ impl Fused for CrossEntropy {
         (out.par_chunks_mut(classes), logits.par_chunks(classes), &self.targets).into_par_iter().for_each(
             |(out, row, &target)| {
                 out.copy_from_slice(row);
-                Softmax::new_mut(out).dispatch()[target as usize] -= 1.0;
+                softmax(out, classes);
+                out[target as usize] -= 1.0;
                 out.iter_mut().for_each(|value| *value *= scale);
             },
         );

@@ -11,8 +11,11 @@ mod norm;
 mod packed;
 mod pool;
 mod residual;
+mod softmax;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod vnni;
 
 pub(crate) use activation::Activation;
 pub(crate) use attention::Attention;

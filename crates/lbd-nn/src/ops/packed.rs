@@ -12,13 +12,15 @@ use rten_vecmath::MinMax;
 use super::Activation;
 use super::fused::{Fused, Gradients, Inputs};
 use super::matrix::{SHAPES, rows};
+use super::softmax::ROUNDER;
 
 /// The output of this many rows stays in the cache until it is activated.
 const BLOCK_ROWS: usize = 96;
-/// Added to a float below 2²², it leaves the nearest whole number in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
 
-type Int8Gemm = GemmExecutor<u8, i8, i32>;
+thread_local! {
+    /// Making one asks the processor what it can do, which is slow in a virtual machine.
+    static INT8: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+}
 
 pub(crate) struct Packed {
     inputs: usize,
@@ -30,10 +32,43 @@ enum Weights {
     Float(PackedBMatrix<f32>),
     /// Each output has its own step, as has each row of the input, so a text's result never depends on its batch.
     Int8 {
-        levels: PackedBMatrix<i8>,
+        levels: Levels,
         steps: Vec<f32>,
         sums: Vec<f32>,
     },
+}
+
+enum Levels {
+    Portable(PackedBMatrix<i8>),
+    #[cfg(target_arch = "x86_64")]
+    Vnni(super::vnni::Panels),
+}
+
+impl Levels {
+    fn new(levels: &[i8], inputs: usize) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(panels) = super::vnni::Panels::new(levels, inputs) {
+            return Self::Vnni(panels);
+        }
+        Self::Portable(INT8.with(|gemm| gemm.prepack_b(rows(levels, inputs).transposed())))
+    }
+
+    fn multiply(&self, bytes: &[u8], inputs: usize, out: &mut [i32]) {
+        match self {
+            Self::Portable(levels) => INT8.with(|gemm| {
+                let bytes = gemm.prepack_a(rows(bytes, inputs));
+                gemm.gemm(
+                    out,
+                    GemmInputA::Packed(&bytes),
+                    GemmInputB::Packed(levels),
+                    GemmOptions::default(),
+                )
+                .expect(SHAPES);
+            }),
+            #[cfg(target_arch = "x86_64")]
+            Self::Vnni(panels) => panels.multiply(bytes, out),
+        }
+    }
 }
 
 impl Packed {
@@ -70,11 +105,7 @@ impl Packed {
                         .zip(bytes.chunks_mut(self.inputs))
                         .map(|(row, bytes)| quantize_row(row, bytes)),
                 );
-                let (x, products) =
-                    (GemmInputA::Unpacked(rows(&bytes, self.inputs)), bytemuck::cast_slice_mut(out));
-                Int8Gemm::new()
-                    .gemm(products, x, GemmInputB::Packed(levels), GemmOptions::default())
-                    .expect(SHAPES);
+                levels.multiply(&bytes, self.inputs, bytemuck::cast_slice_mut(out));
                 vectorized(
                     #[inline(always)]
                     || {
@@ -93,9 +124,9 @@ impl Packed {
 }
 
 fn quantized(weight: &[f32], inputs: usize) -> Weights {
-    let (gemm, mut levels) = (Int8Gemm::new(), vec![0i8; weight.len()]);
+    let mut levels = vec![0i8; weight.len()];
     // Without VNNI, pairs of products are summed in 16 bits.
-    let top = if gemm.may_saturate() { 63.0 } else { 127.0 };
+    let top = if INT8.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
     let quantize = |(row, levels): (&[f32], &mut [i8])| {
         let (least, most) = MinMax::new(row).dispatch();
         let step = (most.max(-least) / top).max(f32::MIN_POSITIVE);
@@ -106,7 +137,7 @@ fn quantized(weight: &[f32], inputs: usize) -> Weights {
         (step, step * levels.iter().map(|&level| i32::from(level)).sum::<i32>() as f32)
     };
     let (steps, sums) = weight.par_chunks(inputs).zip(levels.par_chunks_mut(inputs)).map(quantize).unzip();
-    Weights::Int8 { levels: gemm.prepack_b(rows(&levels, inputs).transposed()), steps, sums }
+    Weights::Int8 { levels: Levels::new(&levels, inputs), steps, sums }
 }
 
 /// Afterwards a value is about `least + step · byte`. Returns those two.
@@ -132,7 +163,7 @@ impl Fused for Frozen {
     fn forward(&self, [x, ..]: Inputs<'_>) -> Vec<f32> {
         let Self(packed, activation) = self;
         let (count, outputs) = (x.len() / packed.inputs, packed.bias.len());
-        let block = count.div_ceil(count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(8);
+        let block = count.div_ceil(count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(24);
         let mut out = vec![0.0; count * outputs];
         x.par_chunks(block * packed.inputs).zip(out.par_chunks_mut(block * outputs)).for_each(|(x, out)| {
             packed.block(x, out);

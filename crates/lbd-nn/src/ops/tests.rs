@@ -68,7 +68,7 @@ proptest! {
     }
 
     #[test]
-    fn packed_layers(seed: u64, count in 1..130usize, inputs in 1..70usize, outputs in 1..70usize) {
+    fn packed_layers(seed: u64, count in 1..130usize, inputs in prop_oneof![1..70usize, Just(4), Just(68)], outputs in prop_oneof![1..70usize, Just(128)]) {
         let mut source = Rng::with_seed(seed);
         let [x, weight, bias] = [&[count, inputs][..], &[outputs, inputs], &[outputs]].map(|shape| random(&mut source, shape));
         let expected = Kernels::Plain.linear(&x, &weight, Some(&bias))?.gelu_erf()?;

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use lbd::eval::{Confusion, ndcg};
 use lbd::ie::find_abbreviations;
+use lbd::{Literature, SearchMode};
 
 use crate::{literature, unzipped};
 
@@ -34,18 +35,41 @@ fn abbreviations_agree_with_ab3p() {
     }
 }
 
-#[test]
-#[ignore = "needs the data sets"]
-fn search_finds_the_papers_behind_scifact_claims() {
-    let literature = literature(&["labelled/scifact/corpus.jsonl.gz"]);
+fn scifact() -> Literature {
+    literature(&["labelled/scifact/corpus.jsonl.gz"])
+}
+
+fn scifact_gain(literature: &Literature, mode: SearchMode) -> f64 {
     let gain = |line: &str| {
         let claim: serde_json::Value = serde_json::from_str(line).unwrap();
         let relevant = claim["relevant"].as_array().unwrap();
-        let hits = literature.search(claim["query"].as_str().unwrap(), 10).unwrap().hits;
+        let hits = literature.search_by(mode, claim["query"].as_str().unwrap(), 10).unwrap().hits;
         ndcg(hits.iter().map(|hit| relevant.iter().any(|id| *id == hit.id)), relevant.len(), 10)
     };
     let gains: Vec<f64> = unzipped("labelled/scifact/test.jsonl.gz").lines().map(gain).collect();
     let mean = gains.iter().sum::<f64>() / gains.len() as f64;
-    println!("SciFact test: nDCG@10 {mean:.3} over {} claims", gains.len());
-    assert!(mean >= 0.68);
+    println!("SciFact test, {mode:?}: nDCG@10 {mean:.3} over {} claims", gains.len());
+    mean
+}
+
+#[test]
+#[ignore = "needs the data sets"]
+fn search_finds_the_papers_behind_scifact_claims() {
+    assert!(scifact_gain(&scifact(), SearchMode::Keyword) >= 0.68);
+}
+
+#[test]
+#[cfg(all(feature = "neural", feature = "online"))]
+#[ignore = "needs the data sets, and downloads a model"]
+fn hybrid_search_finds_them_better() {
+    use lbd::nn::{Hub, MINI_LM, Mode};
+
+    let encoder =
+        lbd::embed::SentenceEncoder::load(&Hub::from_env().model(MINI_LM, &lbd::Silent).unwrap(), Mode::Int8)
+            .unwrap();
+    let literature = scifact().with_embedder(std::sync::Arc::new(encoder));
+    assert!(
+        scifact_gain(&literature, SearchMode::Semantic) >= 0.63
+            && scifact_gain(&literature, SearchMode::Hybrid) >= 0.72
+    );
 }
