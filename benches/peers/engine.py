@@ -129,12 +129,10 @@ def encode() -> None:
     turns = [
         (timed(peer, size)[0], *ask("embed", MINI_LM, texts, 256, is_quantized=True)) for _ in range(ROUNDS)
     ]
-    theirs, own = (min(turn[side] for turn in turns) for side in (0, 1))  # type: ignore[type-var]
+    theirs, own = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
     seconds, exact = ask("embed", MINI_LM, texts, 256)
     cosine = (exact["vectors"] * turns[0][2]["vectors"]).sum(1).mean()
-    print(
-        f"Encoding: {512 / own:.0f} abstracts/s, onnxruntime int8 {512 / theirs:.0f} in batches of {size} ({theirs / own:.2f}x)"
-    )
+    print(f"Encoding: {512 / own:.0f} abstracts/s, onnxruntime int8 {512 / theirs:.0f} ({theirs / own:.2f}x)")
     print(f"  in f32 {512 / seconds:.0f}; the mean cosine of int8 to that is {cosine:.4f}")
 
 

@@ -30,7 +30,6 @@ impl Source for Vec<Record> {
 /// One thing that a [`Source`] has to say.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-
 pub enum Record {
     /// A paper, to be merged with any other record of it.
     Paper(Paper),
