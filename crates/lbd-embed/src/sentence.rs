@@ -32,6 +32,11 @@ struct Prompts {
 }
 
 #[derive(Deserialize)]
+struct Kinds {
+    architectures: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
 struct Module {
     r#type: String,
 }
@@ -51,6 +56,15 @@ impl SentenceEncoder {
     /// [`Mode::Int8`] is the fastest.
     pub fn load(files: &ModelFiles<'_>, mode: Mode) -> Result<Self> {
         let config = files.bert_config()?;
+        let kinds =
+            files.settings::<Kinds>("config.json")?.and_then(|kinds| kinds.architectures).unwrap_or_default();
+        if let Some(value) = kinds.into_iter().find(|kind| kind.ends_with("Classification")) {
+            return Err(Error::Unsupported {
+                setting: "architecture",
+                value,
+                supported: "an encoder, and not a classifier or a reranker",
+            });
+        }
         let modules = files.settings::<Vec<Module>>("modules.json")?.unwrap_or_default();
         let is_known = |module: &Module| {
             ["Transformer", "Pooling", "Normalize"].iter().any(|name| module.r#type.ends_with(name))

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 #[non_exhaustive]
 pub enum Error {
     /// A file of a model is not on this machine, and cannot be downloaded.
-    #[error("{file} of the model {model} is not on this machine, and {reason}. Fetch {address} and save it as {}, or name a folder that holds the model", path.display())]
+    #[error("{file} of the model {model} is not on this machine, and {reason}. From {address} fetch config.json, model.safetensors and \
+        tokenizer.json, and those that it has of modules.json, sentence_bert_config.json, config_sentence_transformers.json and \
+        1_Pooling/config.json. Save them under {}, or in a folder that you then name as the model", path.display())]
     Unavailable {
         /// The model's name.
         model: String,
@@ -13,9 +15,9 @@ pub enum Error {
         file: String,
         /// Why it cannot be downloaded.
         reason: String,
-        /// Where it is published.
+        /// Where the model's files are published.
         address: String,
-        /// Where it belongs.
+        /// The folder in which they belong.
         path: Box<std::path::Path>,
     },
     /// A name is neither a folder nor a model on the hub.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lbd_core::{Progress, write_atomically};
+use lbd_core::Progress;
 
 use crate::{Error, ModelFiles, Result};
 
@@ -81,10 +81,19 @@ impl Hub {
     }
 }
 
+#[cfg(feature = "online")]
 fn keep(path: &Path, write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
     // If this fails, so does the writing, which names the file.
-    let _ = path.parent().map(std::fs::create_dir_all);
-    Ok(write_atomically(path, |out| write(out))?)
+    let _ = std::fs::create_dir_all(folder);
+    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        // A running download writes at least once a minute, or gives up.
+        let is_abandoned = || Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 120);
+        if file.file_name().to_string_lossy().starts_with(".tmp") && is_abandoned() == Some(true) {
+            let _ = std::fs::remove_file(file.path());
+        }
+    }
+    Ok(lbd_core::write_atomically(path, |out| write(out))?)
 }
 
 impl Repository {
@@ -101,12 +110,12 @@ impl Repository {
     }
 
     fn unavailable(&self, file: &str, reason: impl ToString) -> Error {
-        let (model, path) = (self.name.clone(), self.folder("snapshots").join(file).into());
+        let (model, path) = (self.name.clone(), self.folder("snapshots").into());
         Error::Unavailable {
             model,
             file: file.to_owned(),
             reason: reason.to_string(),
-            address: self.address(file),
+            address: self.address(""),
             path,
         }
     }
@@ -151,7 +160,7 @@ impl Repository {
             let Some(download) = lbd_core::http::Download::start(&self.address(file))
                 .map_err(|error| self.unavailable(file, error))?
             else {
-                return keep(&absence, |_| Ok(())).map(|()| None);
+                return if is_required { Ok(None) } else { keep(&absence, |_| Ok(())).map(|()| None) };
             };
             let (stage, mut failure) = (format!("Downloading {file}"), None);
             let kept = keep(&path, |out| {

@@ -40,14 +40,23 @@ impl<'a> ModelFiles<'a> {
         Self { place: Place::Hub(repository), progress }
     }
 
-    /// Names these very weights: by their commit, or in a folder by a hash of them.
+    /// Names this very model: by its commit, or in a folder by a hash of its weights, configuration and tokenizer.
     pub fn id(&self) -> Result<String> {
-        Ok(match &self.place {
-            Place::Hub(Repository { name, revision, .. }) if revision != "main" => {
-                format!("{name}@{revision}")
-            }
-            _ => format!("{:032x}", fingerprint(&Array::map(&self.required(WEIGHTS)?)?)),
-        })
+        if let Place::Hub(Repository { name, revision, .. }) = &self.place
+            && revision != "main"
+        {
+            return Ok(format!("{name}@{revision}"));
+        }
+        let hash = |file| {
+            Ok(format!(
+                "{:032x}",
+                self.find(file, false)?
+                    .map(|path| Array::map(&path))
+                    .transpose()?
+                    .map_or(0, |bytes| fingerprint(&bytes))
+            ))
+        };
+        [WEIGHTS, CONFIG, TOKENIZER, "vocab.txt", "tokenizer_config.json"].into_iter().map(hash).collect()
     }
 
     /// The configuration of an encoder.
@@ -102,7 +111,7 @@ impl<'a> ModelFiles<'a> {
     fn required(&self, file: &str) -> Result<PathBuf> {
         let model = match &self.place {
             Place::Folder(folder) => folder.display().to_string(),
-            Place::Hub(repository) => repository.name.clone(),
+            Place::Hub(repository) => format!("{}@{}", repository.name, repository.revision),
         };
         self.find(file, true)?.ok_or(Error::MissingFile { model, file: file.to_owned() })
     }

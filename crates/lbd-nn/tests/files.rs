@@ -37,6 +37,9 @@ fn an_older_layout_loads_and_its_tokens_keep_their_bytes() {
     write_model(folder.path());
     let files = ModelFiles::in_folder(folder.path());
     load(&files).unwrap();
+    let id = files.id().unwrap();
+    fs::write(folder.path().join("config.json"), CONFIG.replace('1', "0")).unwrap();
+    assert_ne!(files.id().unwrap(), id);
     let found = files.tokenizer().unwrap().truncating(5).unwrap().encode("Físh oils and more").unwrap();
     assert_eq!((found.ids, found.spans), (vec![1, 3, 4, 5, 2], vec![0..0, 0..5, 6..9, 9..10, 0..0]));
 }
@@ -129,10 +132,10 @@ fn offline_the_error_says_what_to_fetch_and_where_to_put_it() {
     for name in [MINI_LM, "lab/tiny"] {
         while let Err(error) = load(&hub.model(name, &Silent).unwrap()) {
             let Error::Unavailable { file, address, path, .. } = error else { panic!("{error}") };
-            assert!(address.ends_with(&file) && address.contains("/main/") != (name == MINI_LM));
+            assert!(address.contains("/main/") != (name == MINI_LM));
             let file = file.replace("tokenizer.json", "vocab.txt");
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::copy(folder.path().join(&file), path.with_file_name(file)).unwrap();
+            fs::create_dir_all(&path).unwrap();
+            fs::copy(folder.path().join(&file), path.join(file)).unwrap();
         }
     }
     assert!(asked.lock().unwrap().is_empty());

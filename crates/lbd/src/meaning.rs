@@ -16,8 +16,8 @@ use crate::{Error, Literature, Result};
 
 const KEYS: Format = Format::new(b"textkeys", 1);
 const CHUNK: Format = Format::new(b"meanings", 1);
-/// A few seconds of work.
-const CHUNK_PAPERS: usize = 512;
+/// A second or two of work.
+const CHUNK_PAPERS: usize = 256;
 
 type Key = [u8; 16];
 

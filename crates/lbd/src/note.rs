@@ -81,6 +81,8 @@ pub enum Note {
         /// What might help.
         cures: Vec<&'static str>,
     },
+    /// No paper has a word of a hybrid search.
+    NoWords,
     /// No paper matches a search.
     NoHits,
 }
@@ -125,6 +127,7 @@ impl fmt::Display for Note {
             Self::NoStory { stage, cures } if stage == "search" => write!(f, "The search found no chain of close papers. You could {}.", cures.join("; or ")),
             Self::NoStory { stage, cures } => write!(f, "The {stage} filter removed the last story. You could {}.", cures.join("; or ")),
             Self::LeftOut(reason) => write!(f, "Passed over, since {reason}"),
+            Self::NoWords => f.write_str("No paper has any of these words, so these are only the nearest in meaning, and may be far."),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

@@ -67,11 +67,12 @@ impl Literature {
     /// Like [`search`](Self::search), in any mode. All but the first need an [embedder](Self::with_embedder). Phrases and
     /// operators select papers in every mode.
     pub fn search_by(&self, mode: SearchMode, text: &str, top: usize) -> Result<Search> {
-        let query = Query::parse(text);
+        let (query, mut notes) = (Query::parse(text), Vec::new());
         let found = match mode {
             SearchMode::Keyword => self.keywords()?.search(&query, top)?,
-            _ => self.by_meaning(mode, text, &query, top)?,
+            _ => self.by_meaning(mode, text, &query, top, &mut notes)?,
         };
+        notes.extend((found.total == 0).then_some(Note::NoHits));
         let highlighter = Highlighter::new(&query);
         let hit = |hit: &lbd_retrieve::Hit| {
             let paper = self.paper_numbered(hit.paper)?;
@@ -90,12 +91,19 @@ impl Literature {
         Ok(Search {
             total: found.total,
             hits: found.hits.par_iter().map(hit).collect::<Result<_>>()?,
-            notes: Vec::from_iter((found.total == 0).then_some(Note::NoHits)),
+            notes,
             corpus: self.extent()?,
         })
     }
 
-    fn by_meaning(&self, mode: SearchMode, text: &str, query: &Query, top: usize) -> Result<Found> {
+    fn by_meaning(
+        &self,
+        mode: SearchMode,
+        text: &str,
+        query: &Query,
+        top: usize,
+        notes: &mut Vec<Note>,
+    ) -> Result<Found> {
         let is_free =
             matches!(query, Query::Plain(parts) if parts.iter().all(|part| matches!(part, Query::Words(_))));
         let wanted = Vec::from_iter(query.wanted().into_iter().filter_map(|part| match part {
@@ -113,6 +121,7 @@ impl Literature {
         let matching =
             if needs_words { self.keywords()?.search(query, usize::MAX)?.hits } else { Vec::new() };
         if mode == SearchMode::Hybrid {
+            notes.extend((is_free && matching.is_empty()).then_some(Note::NoWords));
             let mut by_words = vec![0.0; scores.len()];
             matching.iter().for_each(|hit| by_words[hit.paper as usize] = hit.score);
             scores = blend(&by_words, &scores);

@@ -313,6 +313,9 @@ impl Args {
             Command::Add(add) if add.attach_to.is_some() && !is_one_file(add) => {
                 Some("--attach-to takes one file; for several, see --attach")
             }
+            Command::Search(Search { mode: Mode::Keyword, model, .. }) if model != lbd::nn::MINI_LM => {
+                Some("--model goes with --mode semantic or --mode hybrid")
+            }
             _ => None,
         }
     }

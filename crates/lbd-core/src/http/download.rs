@@ -12,28 +12,31 @@ use crate::{Progress, Stage};
 
 const RETRIES: usize = 2;
 
-/// `None` where the server says that there is no such file.
-fn ask(request: impl Fn() -> Result<Response<Body>, ureq::Error>) -> Result<Option<Response<Body>>, Error> {
-    let attempt = || match request()? {
-        // The Hugging Face hub answers 401 for a model that does not exist.
-        response if [401, 404].contains(&response.status().as_u16()) => Ok(None),
-        response if response.status().as_u16() >= 400 => {
-            Err(ureq::Error::StatusCode(response.status().as_u16()))
+/// `None` where the status is one of `absent`.
+fn ask(
+    absent: &[u16],
+    request: impl Fn() -> Result<Response<Body>, ureq::Error>,
+) -> Result<Option<Response<Body>>, Error> {
+    let mut tries = 0;
+    let attempt = || {
+        tries += 1;
+        let response = request()?;
+        match response.status().as_u16() {
+            status if absent.contains(&status) => Ok(None),
+            status @ 400.. => Err(ureq::Error::StatusCode(status)),
+            _ => Ok(Some(response)),
         }
-        response => Ok(Some(response)),
     };
     let delays = ExponentialBuilder::new().with_min_delay(Duration::from_millis(300)).with_max_times(RETRIES);
-    attempt.retry(delays).call().map_err(|error| Error::Failed {
-        service: "the server",
-        tries: RETRIES + 1,
-        reason: error.to_string(),
-    })
+    let reply =
+        attempt.retry(delays).when(|error| !matches!(error, ureq::Error::StatusCode(400..=407))).call();
+    reply.map_err(|error| Error::Failed { service: "the server", tries, reason: error.to_string() })
 }
 
-/// One header of the reply to a HEAD request, if there is such a file and it has that header.
+/// One header of the reply to a HEAD request, if there is such a public file and it has that header.
 pub fn header(address: &str, name: &str) -> Result<Option<String>, Error> {
-    Ok(ask(|| agent(address).head(address).call())?
-        .and_then(|response| Some(response.headers().get(name)?.to_str().ok()?.to_owned())))
+    let response = ask(&[401, 403, 404], || agent(address).head(address).call())?;
+    Ok(response.and_then(|response| Some(response.headers().get(name)?.to_str().ok()?.to_owned())))
 }
 
 /// A file that has begun to arrive.
@@ -42,7 +45,7 @@ pub struct Download(Body);
 impl Download {
     /// `None` if there is no such file.
     pub fn start(address: &str) -> Result<Option<Self>, Error> {
-        Ok(ask(|| agent(address).get(address).call())?.map(|response| Self(response.into_body())))
+        Ok(ask(&[404], || agent(address).get(address).call())?.map(|response| Self(response.into_body())))
     }
 
     /// It is an error if the file ends early, or if `progress` cancels.
