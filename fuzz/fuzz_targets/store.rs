@@ -9,8 +9,10 @@ use lbd_core::Silent;
 use lbd_corpus::{Paper, Scope, Snapshot, Transaction};
 use lbd_ie::{Entry, Vocabulary};
 
+type File = (PathBuf, Vec<u8>);
+
 /// A small corpus, and the content of each of its files.
-static CORPUS: LazyLock<(tempfile::TempDir, Vec<(PathBuf, Vec<u8>)>)> = LazyLock::new(|| {
+static CORPUS: LazyLock<(tempfile::TempDir, Vec<File>)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let paper = |pmid: &str| Paper {
         pmid: pmid.into(),
