@@ -1,4 +1,4 @@
-//! [BERT](Bert)-family encoders and [T5](T5) on candle, for inference and training on a CPU.
+//! [BERT](Bert)-family encoders and [T5] on candle, for inference and training on a CPU.
 //!
 //! Each architecture is written once, over a few [kernels](Kernels). Its [`Weights`] decide whether it is frozen
 //! and quantised, or [trained](TrainParams) in full or through low-rank adapters. Texts lie end to end in a
