@@ -60,7 +60,7 @@ def read_ris(path: Path) -> Iterator[Fields]:
 
 def read_pubmed_xml(path: Path) -> Iterator[Fields]:
     def plain(text: str) -> str:
-        return html.unescape(re.sub(r"</?(i|b|u|su[bp]|mml:\w+)( [^>]*)?/?>", "", text))
+        return html.unescape(re.sub(r"</?(i|b|u|su[bp]|(mml:)?m[a-z]+)( [^>]*)?/?>", "", text))
 
     def labelled(part: Any) -> str:  # noqa: ANN401
         label = part.attributes.get("Label", "UNLABELLED")
