@@ -24,10 +24,10 @@ fn search(criterion: &mut Criterion) {
     let (index, lattice) =
         (InvertedIndex::new(documents.clone()), LatticeParams::default().mine(documents.clone()));
     let cases =
-        [("exact", &index as &dyn Successors, 2), ("exact, k = 4", &index, 4), ("lattice", &lattice, 2)];
+        [("exact", &index as &dyn Successors, 2), ("exact, k = 3", &index, 3), ("lattice", &lattice, 2)];
     for (name, successors, clique) in cases {
         let search =
-            || Search::new(&documents, successors, Rules { theta: 0.9, clique, branching: None }).unwrap();
+            || Search::new(&documents, successors, Rules { theta: 0.92, clique, branching: None }).unwrap();
         assert!((1..20).any(|to| search().chain(0, to).is_some()), "there is nothing to find");
         criterion.bench_function(&format!("story/{name}"), |bencher| {
             bencher.iter(|| search().chain(random.u32(..DOCUMENTS), random.u32(..DOCUMENTS)))
