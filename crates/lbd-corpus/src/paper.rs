@@ -281,7 +281,7 @@ impl Paper {
 
     /// Whether it has a title or an abstract, as every stored paper does.
     pub fn has_text(&self) -> bool {
-        !self.title.trim().is_empty() || !self.abstract_text.trim().is_empty()
+        self.title.chars().chain(self.abstract_text.chars()).any(|c| !c.is_whitespace() && !c.is_control())
     }
 }
 
