@@ -52,16 +52,19 @@ impl<'a> Steps<'a> {
     }
 
     pub fn allows(&self, step @ [_, to]: [u32; 2]) -> bool {
+        if self.avoided.contains(&to) {
+            return false;
+        }
         let is_settled = self.rules.clique == 2 || self.rules.branching.is_some();
+        if is_settled {
+            return true;
+        }
         let searched = || self.searched.lock().unwrap_or_else(PoisonError::into_inner);
         let search = || {
             let has_clique = self.support(step).is_some();
             searched().insert(step, has_clique);
             has_clique
         };
-        if self.avoided.contains(&to) || is_settled {
-            return !self.avoided.contains(&to);
-        }
         let known = searched().get(&step).copied();
         known.unwrap_or_else(|| self.has_greedy_clique(step) || search())
     }

@@ -153,9 +153,12 @@ impl<'a> Storyteller<'a> {
         let significance = Significance::new(self.index, rules, params.seed);
         let chains = |&pair: &[u32; 2]| {
             let chains = self.chains(&search, pair, searches, params);
-            let tested =
-                chains.into_iter().map(|found| (significance.of_chain(&found.chain.documents), found));
-            Ok((Vec::from_iter(tested), stage.advance(1)?).0)
+            let tested: Vec<_> = chains
+                .into_iter()
+                .map(|found| (significance.of_chain(&found.chain.documents), found))
+                .collect();
+            stage.advance(1)?;
+            Ok(tested)
         };
         let found: Vec<Vec<_>> =
             pairs.par_iter().filter(|[from, to]| from != to).map(chains).collect::<Result<_>>()?;

@@ -1,4 +1,4 @@
-//! The softmax of short rows, of which attention has tens of thousands for each text. rten-vecmath's takes three times as long
+//! The softmax of short rows, of which attention has tens of thousands for each text. rten-vecmath's is slower
 //! on them.
 
 use std::f32::consts::{LN_2, LOG2_E};

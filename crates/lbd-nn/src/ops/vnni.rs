@@ -1,5 +1,5 @@
 //! The product of bytes on processors with AVX-512 VNNI. Unlike rten-gemm's, it reads its input where it lies, which
-//! saves a quarter of the time.
+//! saves a copy.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
