@@ -1,12 +1,13 @@
 //! BERT (Devlin et al. 2019), and the encoders that share its layout: MiniLM, SciBERT, RoBERTa and MPNet.
 
 use candle_core::Tensor;
+use lbd_core::checksum;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::error::require;
 use crate::layers::{Norm, RelativeBias, look_up};
-use crate::ops::{Activation, Attention};
+use crate::ops::{Activation, Attention, with_floats};
 use crate::{Batch, Error, Kernels, Linear, Pass, Result, Weights};
 
 const MPNET_MAX_DISTANCE: usize = 128;
@@ -59,6 +60,12 @@ impl BertConfig {
     /// The most tokens in a sequence.
     pub fn max_tokens(&self) -> usize {
         self.max_position_embeddings.saturating_sub(self.first_position() as usize)
+    }
+
+    /// Tells pretrained encoders apart by some of their `weights`, which adapters do not change.
+    pub fn signature(&self, weights: &Weights) -> Result<u64> {
+        let gains = weights.get("embeddings.LayerNorm.weight", &[self.hidden_size])?;
+        Ok(with_floats(&gains, |values| checksum(bytemuck::cast_slice(values)))?)
     }
 
     /// RoBERTa and MPNet count from after their padding token.
@@ -178,8 +185,13 @@ impl Bert {
 
     /// The last hidden state of each token.
     pub fn forward(&self, batch: &Batch, pass: &mut Pass) -> Result<Tensor> {
+        self.forward_marked(batch, None, pass)
+    }
+
+    /// The same, with a row of `marks` added to each token's embedding. They can tell it what its tokens do not, such as case.
+    pub fn forward_marked(&self, batch: &Batch, marks: Option<&Tensor>, pass: &mut Pass) -> Result<Tensor> {
         let (config, kernels, rate) = (&self.config, self.kernels, self.config.hidden_dropout_prob);
-        let mut x = kernels.dropout(&self.embed(batch)?, rate, pass)?;
+        let mut x = kernels.dropout(&self.embed(batch, marks)?, rate, pass)?;
         let bias =
             self.relative_attention_bias.as_ref().map(|bias| bias.up_to(batch.longest())).transpose()?;
         let (heads, width) = (config.num_attention_heads, config.hidden_size / config.num_attention_heads);
@@ -216,7 +228,7 @@ impl Bert {
         Ok(x)
     }
 
-    fn embed(&self, batch: &Batch) -> Result<Tensor> {
+    fn embed(&self, batch: &Batch, marks: Option<&Tensor>) -> Result<Tensor> {
         batch.check()?;
         require(
             batch.longest() <= self.config.max_tokens(),
@@ -234,6 +246,10 @@ impl Bert {
             add(&look_up(&self.word_embeddings, &batch.ids)?, &self.position_embeddings, &positions)?;
         if let Some(table) = &self.token_type_embeddings {
             sum = add(&sum, table, &batch.segments)?;
+        }
+        if let Some(marks) = marks {
+            require(marks.shape() == sum.shape(), "the marks", "a row for each token")?;
+            sum = self.kernels.residual(marks, &sum, 0.0, &mut Pass::inference())?;
         }
         self.norm.forward(&sum)
     }

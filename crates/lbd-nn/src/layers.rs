@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candle_core::Tensor;
 
 use crate::error::require;
-use crate::ops::{Activation, Normalization, Packed, with_floats};
+use crate::ops::{Activation, Adapted, Normalization, Packed, with_floats};
 use crate::{Kernels, Mode, Result, Weights};
 
 /// A linear layer over rows.
@@ -15,6 +15,8 @@ pub struct Linear(Form);
 #[derive(Clone)]
 enum Form {
     Packed(Arc<Packed>),
+    /// With the factors of each part.
+    Adapted(Arc<Adapted>, Vec<[Tensor; 2]>),
     /// The outputs of the parts lie side by side.
     Live(Kernels, Vec<Part>),
 }
@@ -36,6 +38,15 @@ fn joined(parts: &[Part]) -> Result<(Tensor, Option<Tensor>)> {
         Tensor::cat(&parts.iter().map(weight).collect::<Result<Vec<_>, _>>()?, 0)?,
         biases.map(|biases| Tensor::cat(&biases, 0)).transpose()?,
     ))
+}
+
+/// The adapters of the parts as one, whose B has theirs along its diagonal.
+fn joined_factors(factors: &[[Tensor; 2]]) -> Result<[Tensor; 2]> {
+    let (rank, last) = (factors[0][1].dim(0)?, factors.len() - 1);
+    let padded =
+        factors.iter().enumerate().map(|(at, [b, _])| b.pad_with_zeros(1, at * rank, (last - at) * rank));
+    let stacked = Vec::from_iter(factors.iter().map(|[_, a]| a));
+    Ok([Tensor::cat(&padded.collect::<Result<Vec<_>, _>>()?, 0)?, Tensor::cat(&stacked, 0)?])
 }
 
 impl Linear {
@@ -75,15 +86,18 @@ impl Linear {
         Self::of_parts(weights, vec![Part { weight, adapter: None, bias: None }])
     }
 
-    fn of_parts(weights: &Weights, parts: Vec<Part>) -> Result<Self> {
-        if weights.kernels() == Kernels::Plain || !matches!(weights.mode, Mode::Int8 | Mode::Float) {
+    fn of_parts(weights: &Weights, mut parts: Vec<Part>) -> Result<Self> {
+        let is_frozen = matches!(weights.mode, Mode::Int8 | Mode::Float);
+        if weights.kernels() == Kernels::Plain || !(is_frozen || parts[0].adapter.is_some()) {
             return Ok(Self(Form::Live(weights.kernels(), parts)));
         }
+        let factors = Vec::from_iter(parts.iter_mut().filter_map(|part| part.adapter.take()));
         let (weight, bias) = joined(&parts)?;
         let bias = bias.map_or(Ok(vec![0.0; weight.dim(0)?]), |bias| bias.to_vec1())?;
-        Ok(Self(Form::Packed(Arc::new(with_floats(&weight, |weight| {
-            Packed::new(weight, bias, weights.mode == Mode::Int8)
-        })?))))
+        Ok(Self(with_floats(&weight, |weight| match is_frozen {
+            true => Form::Packed(Arc::new(Packed::new(weight, bias, weights.is_quantized))),
+            false => Form::Adapted(Arc::new(Adapted::new(weight, bias, weights.is_quantized)), factors),
+        })?))
     }
 
     /// A row of outputs for each row of `x`.
@@ -91,15 +105,23 @@ impl Linear {
         self.activated(x, None)
     }
 
+    /// The same, through GELU.
+    pub fn gelu(&self, x: &Tensor) -> Result<Tensor> {
+        self.activated(x, Some(Activation::Gelu))
+    }
+
     pub(crate) fn activated(&self, x: &Tensor, activation: Option<Activation>) -> Result<Tensor> {
-        match &self.0 {
-            Form::Packed(packed) => Ok(packed.forward(x, activation)?),
+        let (kernels, out) = match &self.0 {
+            Form::Packed(packed) => return Ok(packed.forward(x, activation)?),
+            Form::Adapted(frozen, factors) => {
+                (Kernels::Fused, frozen.forward(x, joined_factors(factors)?.each_ref())?)
+            }
             Form::Live(kernels, parts) => {
                 let (weight, bias) = joined(parts)?;
-                let out = kernels.linear(x, &weight, bias.as_ref())?;
-                Ok(activation.map_or(Ok(out.clone()), |activation| kernels.activate(&out, activation))?)
+                (*kernels, kernels.linear(x, &weight, bias.as_ref())?)
             }
-        }
+        };
+        Ok(activation.map_or(Ok(out.clone()), |activation| kernels.activate(&out, activation))?)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Each architecture is written once, over a few [kernels](Kernels). Its [`Weights`] decide whether it is frozen
 //! and quantised, or [trained](TrainParams) in full or through low-rank adapters. Texts lie end to end in a
-//! [`Batch`], so no work goes to padding.
+//! [`Batch`], so no work goes to padding. A [`BiLstm`], a [`Crf`] and [`Pooling`] serve the heads on top.
 //!
 //! ```
 //! use lbd_nn::{Batch, Bert, BertConfig, Mode, Pass, Weights};
@@ -20,10 +20,12 @@
 
 mod batch;
 mod bert;
+mod crf;
 mod decode;
 mod error;
 mod hub;
 mod layers;
+mod lstm;
 mod model_files;
 mod ops;
 mod pass;
@@ -35,12 +37,14 @@ mod weights;
 pub use batch::Batch;
 pub use bert::{Bert, BertConfig};
 pub use candle_core as candle;
+pub use crf::Crf;
 pub use decode::{DecodeParams, Generated, Trie};
 pub use error::{Error, Result};
 pub use hub::{Hub, MINI_LM, T5_SMALL};
 pub use layers::Linear;
+pub use lstm::BiLstm;
 pub use model_files::ModelFiles;
-pub use ops::{InfoNce, Kernels};
+pub use ops::{InfoNce, Kernels, Pooling};
 pub use pass::Pass;
 pub use t5::{T5, T5Config};
 pub use tokenizer::{Tokenized, Tokenizer};

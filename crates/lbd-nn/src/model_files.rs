@@ -40,6 +40,16 @@ impl<'a> ModelFiles<'a> {
         Self { place: Place::Hub(repository), progress }
     }
 
+    /// What finds it again: its name and revision on the hub, or the whole path of its folder.
+    pub fn name(&self) -> String {
+        match &self.place {
+            Place::Folder(folder) => {
+                std::path::absolute(folder).as_ref().unwrap_or(folder).display().to_string()
+            }
+            Place::Hub(repository) => format!("{}@{}", repository.name, repository.revision),
+        }
+    }
+
     /// Names this very model: by its commit, or in a folder by a hash of its weights, configuration and tokenizer.
     pub fn id(&self) -> Result<String> {
         if let Place::Hub(Repository { name, revision, .. }) = &self.place
@@ -109,11 +119,7 @@ impl<'a> ModelFiles<'a> {
     }
 
     fn required(&self, file: &str) -> Result<PathBuf> {
-        let model = match &self.place {
-            Place::Folder(folder) => folder.display().to_string(),
-            Place::Hub(repository) => format!("{}@{}", repository.name, repository.revision),
-        };
-        self.find(file, true)?.ok_or(Error::MissingFile { model, file: file.to_owned() })
+        self.find(file, true)?.ok_or(Error::MissingFile { model: self.name(), file: file.to_owned() })
     }
 }
 

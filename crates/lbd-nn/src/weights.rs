@@ -81,6 +81,7 @@ pub struct Weights {
     tuned: Option<File>,
     seed: u64,
     pub(crate) mode: Mode,
+    pub(crate) is_quantized: bool,
     pub(crate) device: Device,
     kernels: Kernels,
     trained: Mutex<BTreeMap<String, Var>>,
@@ -92,6 +93,11 @@ impl Weights {
         Ok(Self { base: Some(File::parse(path, &Array::map(path)?)?), ..Self::random(0, mode) })
     }
 
+    /// Reads the bytes of a safetensors file. `name` stands for them in errors.
+    pub fn from_bytes(name: &Path, bytes: Vec<u8>, mode: Mode) -> Result<Self> {
+        Ok(Self { base: Some(File::parse(name, &bytes.into())?), ..Self::random(0, mode) })
+    }
+
     /// Any weight that is asked for, at random.
     pub fn random(seed: u64, mode: Mode) -> Self {
         Self {
@@ -99,6 +105,7 @@ impl Weights {
             tuned: None,
             seed,
             mode,
+            is_quantized: mode == Mode::Int8,
             device: Device::Cpu,
             kernels: Kernels::Fused,
             trained: Mutex::default(),
@@ -114,6 +121,12 @@ impl Weights {
     /// The seed of new adapters and heads.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Runs the frozen layers under adapters in 8 bits, forward and backward. Training is faster, and its gradients are
+    /// off by about a hundredth.
+    pub fn quantized(self) -> Self {
+        Self { is_quantized: true, ..self }
     }
 
     /// Uses the plain kernels on `device`. Nothing is quantised there.
@@ -133,11 +146,15 @@ impl Weights {
 
     /// Writes the trained weights as safetensors. Beside adapters they are rounded to 16 bits.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let precision = if self.mode == Mode::Train { DType::F32 } else { DType::F16 };
-        let rounded = self.trained().into_iter().map(|(name, var)| Ok((name, var.to_dtype(precision)?)));
-        let bytes = safetensors::serialize(rounded.collect::<Result<Vec<_>>>()?, None)
-            .map_err(candle_core::Error::from)?;
+        let bytes = self.to_bytes(if self.mode == Mode::Train { DType::F32 } else { DType::F16 })?;
         Ok(write_atomically(path, |out| out.write_all(&bytes))?)
+    }
+
+    /// The trained weights as safetensors.
+    pub fn to_bytes(&self, precision: DType) -> Result<Vec<u8>> {
+        let rounded = self.trained().into_iter().map(|(name, var)| Ok((name, var.to_dtype(precision)?)));
+        Ok(safetensors::serialize(rounded.collect::<Result<Vec<_>>>()?, None)
+            .map_err(candle_core::Error::from)?)
     }
 
     /// A weight of the caller's own, such as of a head. If none was saved it starts at `mean ± spread`, uniformly.

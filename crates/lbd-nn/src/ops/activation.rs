@@ -23,6 +23,11 @@ pub(crate) enum Activation {
 }
 
 impl Kernels {
+    /// GELU of each value.
+    pub fn gelu(self, x: &Tensor) -> crate::Result<Tensor> {
+        Ok(self.activate(x, Activation::Gelu)?)
+    }
+
     pub(crate) fn activate(self, x: &Tensor, activation: Activation) -> Result<Tensor> {
         match (self, activation) {
             (Self::Fused, _) => activation.apply([Some(x), None, None], x.shape()),

@@ -3,7 +3,7 @@
 use candle_core::{CpuStorage, CustomOp3, DType, Device, Layout, Result, Shape, Storage, Tensor, bail};
 
 /// A thread takes about this many values at a time.
-pub(super) const CHUNK: usize = 1 << 15;
+pub(crate) const CHUNK: usize = 1 << 15;
 
 /// An input that an operation does not have is empty.
 pub(super) type Inputs<'a> = [&'a [f32]; 3];

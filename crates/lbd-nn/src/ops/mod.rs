@@ -2,10 +2,13 @@
 
 mod activation;
 mod attention;
+mod chain;
 mod cross_entropy;
 mod fused;
 mod info_nce;
 mod linear;
+mod low_rank;
+mod lstm;
 mod matrix;
 mod norm;
 mod packed;
@@ -19,10 +22,13 @@ mod vnni;
 
 pub(crate) use activation::Activation;
 pub(crate) use attention::Attention;
-pub(crate) use fused::with_floats;
+pub(crate) use chain::Chain;
+pub(crate) use fused::{CHUNK, with_floats};
 pub use info_nce::InfoNce;
+pub(crate) use low_rank::Adapted;
 pub(crate) use norm::Normalization;
 pub(crate) use packed::Packed;
+pub use pool::Pooling;
 
 /// How operations are carried out. Both give the same values and gradients, to rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -90,6 +90,17 @@ impl Packed {
         Frozen(Arc::clone(self), activation).apply([Some(x), None, None], (count, self.bias.len()))
     }
 
+    pub(super) fn multiply(&self, x: &[f32], activation: Option<Activation>) -> Vec<f32> {
+        let (count, outputs) = (x.len() / self.inputs, self.bias.len());
+        let block = count.div_ceil(count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(24);
+        let mut out = vec![0.0; count * outputs];
+        x.par_chunks(block * self.inputs).zip(out.par_chunks_mut(block * outputs)).for_each(|(x, out)| {
+            self.block(x, out);
+            activation.iter().for_each(|activation| activation.in_place(out));
+        });
+        out
+    }
+
     fn block(&self, x: &[f32], out: &mut [f32]) {
         match &self.weights {
             Weights::Float(weights) => {
@@ -161,15 +172,7 @@ struct Frozen(Arc<Packed>, Option<Activation>);
 
 impl Fused for Frozen {
     fn forward(&self, [x, ..]: Inputs<'_>) -> Vec<f32> {
-        let Self(packed, activation) = self;
-        let (count, outputs) = (x.len() / packed.inputs, packed.bias.len());
-        let block = count.div_ceil(count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(24);
-        let mut out = vec![0.0; count * outputs];
-        x.par_chunks(block * packed.inputs).zip(out.par_chunks_mut(block * outputs)).for_each(|(x, out)| {
-            packed.block(x, out);
-            activation.iter().for_each(|activation| activation.in_place(out));
-        });
-        out
+        self.0.multiply(x, self.1)
     }
 
     fn backward(&self, _: Inputs<'_>, _: &[f32], _: [bool; 3]) -> Gradients {

@@ -89,6 +89,38 @@ proptest! {
     }
 
     #[test]
+    fn pools(seed: u64, groups in proptest::collection::vec(proptest::collection::btree_set(0..6usize, 0..4), 0..6), width in 1..40usize) {
+        let groups = || groups.iter().map(|group| Vec::from_iter(group.iter().copied())).chain([vec![5, 0]]);
+        for pooling in [Pooling::Sum, Pooling::Mean] {
+            check(seed, &[&[6, width]], |kernels, x| kernels.pool(&x[0], groups(), pooling));
+        }
+        // The rows are moved apart, since a maximum has no slope where two cross.
+        let apart = Tensor::new(&[[6f32], [0.], [15.], [3.], [12.], [9.]], &Device::Cpu)?;
+        check(seed, &[&[6, width]], |kernels, x| kernels.pool(&x[0].broadcast_add(&apart)?, groups(), Pooling::Max)?.affine(0.1, 0.0).map_err(Into::into));
+        check(seed, &[&[6, width], &[6, 1]], |kernels, x| kernels.pool(&x[0], groups(), Pooling::Attention(&x[1])));
+    }
+
+    #[test]
+    fn lstm(seed: u64, lengths in proptest::collection::vec(1..7usize, 1..4), width in prop_oneof![1..6usize, Just(17), Just(70)]) {
+        let shapes = [&[lengths.iter().sum(), 8 * width][..], &[2 * width, 4 * width]];
+        check(seed, &shapes, |kernels, x| Ok(kernels.recur(&x[0], &(&x[1] / (width as f64).sqrt())?, &lengths)?));
+    }
+
+    #[test]
+    fn adapted_layers(seed: u64, count in 1..20usize, inputs in 1..40usize, outputs in 1..40usize, rank in 1..5usize) {
+        let [weight, bias] = [&[outputs, inputs][..], &[outputs]].map(|shape| random(&mut Rng::with_seed(!seed), shape));
+        let [exact, rough] = [false, true].map(|is_quantized| Arc::new(Adapted::new(&values(&weight), values(&bias), is_quantized)));
+        let shapes = [&[count, inputs][..], &[outputs, rank], &[rank, inputs]];
+        check(seed, &shapes, |kernels, x| Ok(match kernels {
+            Kernels::Fused => exact.forward(&x[0], [&x[1], &x[2]])?,
+            Kernels::Plain => kernels.linear(&x[0], &(&weight + x[1].matmul(&x[2])?)?, Some(&bias))?,
+        }));
+        let [x, b, a] = shapes.map(|shape| Var::from_tensor(&random(&mut Rng::with_seed(seed), shape)).unwrap().into_inner());
+        let [exact, rough] = [exact, rough].map(|layer| layer.forward(&x, [&b, &a]).unwrap().sum_all().unwrap().backward().unwrap());
+        prop_assert!(gap(exact.get(&x).unwrap(), rough.get(&x).unwrap()) < 0.03 * (outputs as f32).sqrt());
+    }
+
+    #[test]
     fn attention(seed: u64, lengths in proptest::collection::vec((1..20usize, 0..4usize), 1..4), heads in 1..4usize, width in 1..9usize, is_causal: bool) {
         let (queries, keys): (Vec<usize>, Vec<usize>) = lengths.iter().map(|(queries, earlier)| (*queries, queries + earlier)).unzip();
         let shapes = [[queries.iter().sum(), heads * width], [keys.iter().sum(), 2 * heads * width], [heads, 2 * 23 - 1]];

@@ -6,11 +6,10 @@ use candle_core::{CpuStorage, Device, InplaceOp1, Layout, Result, Tensor, Var, b
 use lbd_core::vector::vectorized;
 use rayon::prelude::*;
 
-use crate::ops::with_floats;
+use crate::ops::{CHUNK, with_floats};
 
 const BETAS: [f32; 2] = [0.9, 0.999];
 const EPSILON: f32 = 1e-8;
-const CHUNK: usize = 1 << 15;
 
 /// One step for one weight.
 #[derive(Clone, Copy)]

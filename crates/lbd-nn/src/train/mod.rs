@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use candle_core::Tensor;
-use candle_core::backprop::GradStore;
 use fastrand::Rng;
 use lbd_core::vector::{dot, vectorized};
 use lbd_core::{Progress, Stage, checksum};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::adam_w::Step;
@@ -25,6 +25,11 @@ const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(120);
 pub trait Task: Sync {
     /// How many training examples there are.
     fn examples(&self) -> usize;
+
+    /// Changes with the examples, so that the checkpoint of other ones is not resumed.
+    fn fingerprint(&self) -> u128 {
+        self.examples() as u128
+    }
 
     /// The loss on some of them, by number.
     fn loss(&self, examples: &[usize], pass: &mut Pass) -> Result<Tensor>;
@@ -52,6 +57,9 @@ pub struct TrainParams {
     pub epochs: usize,
     /// How many examples make a step.
     pub batch: usize,
+    /// Whether each example's gradient is found apart, side by side with the others, and their mean is taken. That is faster
+    /// for long examples, but no loss can then compare two.
+    pub is_split: bool,
     /// The learning rate at its peak. It rises in a line during the warm-up, and then falls in a line to zero.
     pub rate: f32,
     /// Other peak rates, for the weights whose names start with these.
@@ -77,6 +85,7 @@ impl Default for TrainParams {
         Self {
             epochs: 10,
             batch: 32,
+            is_split: false,
             rate: 1e-3,
             rates: Vec::new(),
             warm_up: 0.1,
@@ -101,7 +110,7 @@ fn best_epoch(epochs: &[Epoch]) -> Option<usize> {
 impl TrainParams {
     /// Trains `weights`, from which the model of `task` was built. They end as they were after the epoch with the best score.
     pub fn train(&self, weights: &Weights, task: &dyn Task, progress: &dyn Progress) -> Result<Vec<Epoch>> {
-        let settings = format!("{:?} {}", Self { checkpoint: None, ..self.clone() }, task.examples());
+        let settings = format!("{:?} {}", Self { checkpoint: None, ..self.clone() }, task.fingerprint());
         let mut state = State::new(weights.trained(), &settings)?;
         require(!state.weights.is_empty(), "the mode of the weights", "Train or Adapt")?;
         require(self.batch > 0 && task.examples() > 0, "the batch and the examples", "at least 1")?;
@@ -131,9 +140,9 @@ impl TrainParams {
         let stage = Stage::begin(progress, &format!("Epoch {}", number + 1), batches.len());
         let save = |state: &State| self.checkpoint.iter().try_for_each(|path| state.save(path));
         for examples in batches {
-            let loss = task.loss(examples, &mut Pass::training(self.seed_of("dropout", state.tally.step)))?;
-            self.step(state, &loss.backward()?, steps * self.epochs)?;
-            state.tally.loss += f64::from(loss.sum_all()?.to_scalar::<f32>()?);
+            let (loss, gradients) = self.gradients(state, task, examples)?;
+            self.step(state, &gradients, steps * self.epochs)?;
+            state.tally.loss += f64::from(loss);
             let going_on = stage.advance(1);
             if going_on.is_err() || saved.elapsed() > BETWEEN_CHECKPOINTS {
                 save(state)?;
@@ -154,10 +163,36 @@ impl TrainParams {
         save(state)
     }
 
+    /// The loss, and the gradient of each weight that has one.
+    fn gradients(
+        &self,
+        state: &State,
+        task: &dyn Task,
+        examples: &[usize],
+    ) -> Result<(f32, Vec<Option<Tensor>>)> {
+        let parts = examples.par_chunks(if self.is_split { 1 } else { examples.len() });
+        let (share, seed) = ((parts.len() as f64).recip(), self.seed_of("dropout", state.tally.step));
+        let of_part = |(number, examples): (usize, &[usize])| {
+            let loss = (task.loss(examples, &mut Pass::training(seed ^ number as u64))? * share)?;
+            let mut gradients = loss.backward()?;
+            let own = Vec::from_iter(state.weights.values().map(|weight| gradients.remove(weight)));
+            Ok((loss.sum_all()?.to_scalar::<f32>()?, own))
+        };
+        let parts = parts.enumerate().with_max_len(1).map(of_part).collect::<Result<Vec<_>>>()?;
+        // Summed in their order, so that the threads change nothing.
+        let sum = |weight: usize| {
+            let mut terms =
+                parts.iter().filter_map(|(_, gradients)| gradients[weight].as_ref().map(Tensor::detach));
+            terms.next().map(|first| terms.try_fold(first, |sum, term| sum + term)).transpose()
+        };
+        let sums = (0..state.weights.len()).into_par_iter().map(sum).collect::<Result<_, _>>()?;
+        Ok((parts.iter().map(|(loss, _)| loss).sum(), sums))
+    }
+
     fn step(
         &self,
         State { weights, moments: [means, squares], tally, .. }: &mut State,
-        gradients: &GradStore,
+        gradients: &[Option<Tensor>],
         steps: usize,
     ) -> Result<()> {
         let square = |gradient| {
@@ -168,12 +203,7 @@ impl TrainParams {
                 )
             })
         };
-        let length = weights
-            .values()
-            .filter_map(|weight| gradients.get(weight))
-            .map(square)
-            .sum::<Result<f32, _>>()?
-            .sqrt();
+        let length = gradients.iter().flatten().map(square).sum::<Result<f32, _>>()?.sqrt();
         if !length.is_finite() {
             return Err(Error::Diverged { step: tally.step });
         }
@@ -184,10 +214,10 @@ impl TrainParams {
             (steps as f32 - done) / (steps as f32 - warm_up)
         };
         let mut start = 0;
-        for ((name, weight), updates) in weights.iter().zip(&mut tally.updates) {
+        for (((name, weight), updates), gradient) in weights.iter().zip(&mut tally.updates).zip(gradients) {
             let own = start..start + weight.elem_count();
             start = own.end;
-            let Some(gradient) = gradients.get(weight) else { continue };
+            let Some(gradient) = gradient else { continue };
             *updates += 1;
             let step = Step {
                 number: *updates,
