@@ -19,17 +19,9 @@ const ROW_NUMBER_DIGITS: usize = 6;
 /// A reference resolves by any of its names: an id in any scheme, a file's own id, or a title that
 /// only one paper has. Only the ids, title and references of each paper are read.
 pub fn resolve_citations(papers: &[impl Borrow<Paper> + Sync]) -> Ragged<u32> {
-    let names = Names::of(papers);
+    let references = References::new(papers);
     let cited_by = |(citing, paper): (usize, &Paper)| {
-        let cites_pmids = !paper.pmid.is_empty() && paper.id == paper.pmid;
-        let resolve =
-            |reference| paper.reference_names(reference).find_map(|name| names.find(name, cites_pmids));
-        let mut cited: Vec<u32> = paper
-            .references
-            .iter()
-            .chain(&paper.other_references)
-            .filter_map(|reference| resolve(reference))
-            .collect();
+        let mut cited = Vec::from_iter(references.cited_by(paper));
         cited.retain(|&cited| cited as usize != citing);
         cited.sort_unstable();
         cited.dedup();
@@ -39,17 +31,18 @@ pub fn resolve_citations(papers: &[impl Borrow<Paper> + Sync]) -> Ragged<u32> {
     rows.into_iter().collect()
 }
 
-/// Papers by each kind of name. A name that several papers share maps to `None`.
+/// Some papers, by each kind of name that a reference may give them. A name that several share finds none.
 #[derive(Default)]
-struct Names<'a> {
+pub struct References<'a> {
     ids: HashMap<&'a str, u32>,
     aliases: HashMap<&'a str, Option<u32>>,
     public: HashMap<String, Option<u32>>,
     titles: HashMap<String, Option<u32>>,
 }
 
-impl<'a> Names<'a> {
-    fn of(papers: &'a [impl Borrow<Paper>]) -> Self {
+impl<'a> References<'a> {
+    /// Only the ids and the title of each paper are read.
+    pub fn new(papers: &'a [impl Borrow<Paper>]) -> Self {
         let mut names = Self::default();
         for (paper, index) in papers.iter().map(Borrow::<Paper>::borrow).zip(0..) {
             names.ids.insert(&paper.id, index);
@@ -65,6 +58,17 @@ impl<'a> Names<'a> {
             }
         }
         names
+    }
+
+    /// The position of the paper that one of the references of `citing` names.
+    pub fn resolve(&self, citing: &Paper, reference: &str) -> Option<u32> {
+        let cites_pmids = !citing.pmid.is_empty() && citing.id == citing.pmid;
+        citing.reference_names(reference).find_map(|name| self.find(name, cites_pmids))
+    }
+
+    /// The positions of the papers that `citing` cites, perhaps with repeats and with its own.
+    pub fn cited_by(&self, citing: &Paper) -> impl Iterator<Item = u32> {
+        citing.references.iter().chain(&citing.other_references).filter_map(|name| self.resolve(citing, name))
     }
 
     fn find(&self, name: &str, cites_pmids: bool) -> Option<u32> {

@@ -162,7 +162,7 @@ pub struct Citation {
 }
 
 /// Which of a paper's texts a byte range refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Field {
     /// [`Paper::title`].

@@ -1,5 +1,6 @@
 //! Vectors trained on a corpus, with no model to download: [skip-gram](SkipGramParams) with subwords,
-//! [tf-idf centroids](TfIdf) for papers, and a [truncated SVD](Projection) for rows of PPMI.
+//! [tf-idf centroids](TfIdf) for papers, a [truncated SVD](Projection) for rows of PPMI, and [DeepWalk](DeepWalkParams)
+//! for graphs.
 //!
 //! ```
 //! use lbd_core::{Ragged, Silent};
@@ -14,6 +15,7 @@
 //!
 //! The `neural` feature adds `SentenceEncoder`, an [`Embedder`] that runs a pretrained model.
 
+mod deep_walk;
 mod projection;
 #[cfg(feature = "neural")]
 mod sentence;
@@ -22,6 +24,7 @@ mod subwords;
 mod tf_idf;
 mod vectors;
 
+pub use deep_walk::DeepWalkParams;
 pub use lbd_core::{Embedder, TextRole};
 pub use projection::Projection;
 #[cfg(feature = "neural")]

@@ -10,12 +10,16 @@
 
 mod logistic;
 mod plot;
+mod probe;
 mod retrieval;
 mod roc;
 mod significance;
+mod tally;
 
 pub use logistic::{Example, fit_logistic, sigmoid};
 pub use plot::{Grid, Panel, grid_svg, roc_svg};
+pub use probe::probe_accuracy;
 pub use retrieval::{Confusion, ndcg};
 pub use roc::Roc;
 pub use significance::{benjamini_hochberg, ln_hypergeometric_tail};
+pub use tally::{Average, Tally, bootstrap};

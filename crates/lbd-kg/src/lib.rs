@@ -2,7 +2,7 @@
 //! C, but never A with C, then A and C may be linked.
 //!
 //! It also has the [signals](Period) and the [history](History) by which links are predicted, and MOLIERE's
-//! layered [network](Network). The graph knows concepts and papers only by number.
+//! layered [network](Network), and graphs of [relations](RelationGraph) and [citations](CitationGraph). The graph knows concepts and papers only by number.
 //!
 //! ```
 //! use lbd_core::{ConceptId, Occurrence, Places};
@@ -19,17 +19,21 @@
 //! ```
 
 mod bridge;
+mod citations;
 mod graph;
 mod history;
 mod network;
 mod profile;
+mod relations;
 mod signals;
 
 pub use bridge::{Bridge, pooled_score};
+pub use citations::CitationGraph;
 pub use graph::{Cooccurrence, Subject};
 pub use history::{History, Trial};
 pub use network::{Layer, Network, Node};
 pub use profile::Profile;
+pub use relations::{Edge, RelationGraph};
 /// A set of papers, by their numbers.
 pub use roaring::RoaringBitmap as PaperSet;
 pub use signals::{Period, Popularity, Signals, Signature};

@@ -7,6 +7,7 @@
 mod anthology;
 mod bibtex;
 mod bioc;
+mod cells;
 mod columns;
 mod date;
 mod draft;
@@ -32,6 +33,7 @@ mod text_reader;
 mod workbook;
 pub mod xml;
 
+pub use cells::read_cells;
 pub use date::DateOrder;
 #[cfg(feature = "online")]
 pub(crate) use date::this_year;
@@ -39,3 +41,4 @@ pub use export::{ExportFormat, write_papers, write_table};
 pub use files::{Attach, Files, ReadOptions, read_bytes};
 pub use list::read_list;
 pub use pairs::read_pairs;
+pub use recognize::read_document;

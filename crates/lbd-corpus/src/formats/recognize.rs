@@ -20,11 +20,7 @@ enum Format {
 
 /// Reads the papers of one document. One in no known format is an error if the user named it, and is
 /// passed over with a note if a folder or an archive held it.
-pub(super) fn read_document(
-    document: Document<'_>,
-    options: &ReadOptions,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
+pub fn read_document(document: Document<'_>, options: &ReadOptions, sink: &mut Sink<'_>) -> Result<()> {
     let Document { mut text, is_named } = document;
     let file = text.name().to_owned();
     let format = check_is_text(&text).and_then(|()| match options.attach {

@@ -1,0 +1,41 @@
+//! Which works cite which.
+
+/// Works, and the citations between them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CitationGraph {
+    /// The id of each work.
+    pub works: Vec<String>,
+    /// The numbers of a citing work and of one that it cites.
+    pub edges: Vec<[u32; 2]>,
+}
+
+impl CitationGraph {
+    /// Of citing and cited ids. Works are numbered as they first appear.
+    pub fn of_pairs<'a>(pairs: impl IntoIterator<Item = [&'a str; 2]>) -> Self {
+        let (mut numbers, mut works) = (foldhash::HashMap::default(), Vec::new());
+        let mut number = |id: &'a str| {
+            *numbers.entry(id).or_insert_with(|| {
+                works.push(id.to_owned());
+                works.len() as u32 - 1
+            })
+        };
+        let edges = pairs.into_iter().map(|pair| pair.map(&mut number)).collect();
+        Self { works, edges }
+    }
+
+    /// The works within `hops` citations, in either direction, of those that `is_centre`, and the citations among them.
+    ///
+    /// ```
+    /// let chain = lbd_kg::CitationGraph::of_pairs([["a", "b"], ["c", "b"], ["c", "d"]]);
+    /// assert_eq!(chain.around(|id| id == "a", 2).works, ["a", "b", "c"]);
+    /// ```
+    pub fn around(&self, is_centre: impl Fn(&str) -> bool, hops: usize) -> Self {
+        let mut is_near = Vec::from_iter(self.works.iter().map(|id| is_centre(id)));
+        for _ in 0..hops {
+            let touching = self.edges.iter().filter(|edge| edge.iter().any(|&work| is_near[work as usize]));
+            Vec::from_iter(touching).into_iter().flatten().for_each(|&work| is_near[work as usize] = true);
+        }
+        let kept = self.edges.iter().filter(|edge| edge.iter().all(|&work| is_near[work as usize]));
+        Self::of_pairs(kept.map(|edge| edge.map(|work| self.works[work as usize].as_str())))
+    }
+}
