@@ -1,18 +1,20 @@
 """Checks our transformers against PyTorch, and times them beside it, onnxruntime and CTranslate2.
 
-Usage: python benches/peers/engine.py BINARIES DATA WORK [agree|encode|train|generate ...]
+Usage: python benches/peers/engine.py BINARIES DATA WORK [agree|encode|extract|train|generate ...]
 """
 
 import json
 import random
+import subprocess
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import ctranslate2
 import numpy as np
 import onnxruntime
 import torch
-from harness import THREADS, WORK, ours, papers, timed
+from harness import BINARIES, THREADS, WORK, ours, papers, timed
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from transformers import AutoModel, AutoTokenizer, T5ForConditionalGeneration
@@ -102,12 +104,9 @@ def agree() -> None:
             assert same == beams * len(prompts)
 
 
-def encode() -> None:
-    texts, tokenizer, options = (
-        abstracts(512),
-        AutoTokenizer.from_pretrained(MINI_LM),
-        onnxruntime.SessionOptions(),
-    )
+def onnx_encoder(texts: list[str], tokens: int) -> Callable[[], None]:
+    """Encodes `texts` in int8, at the batch size that suits it best."""
+    tokenizer, options = AutoTokenizer.from_pretrained(MINI_LM), onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
     session = onnxruntime.InferenceSession(
         hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx"), options
@@ -119,21 +118,42 @@ def encode() -> None:
             batch = tokenizer(
                 ordered[start : start + size],
                 truncation=True,
-                max_length=256,
+                max_length=tokens,
                 padding=True,
                 return_tensors="np",
             )
             session.run(None, dict(batch))
 
     size = min((1, 4, 16), key=lambda size: timed(peer, size)[0])
-    turns = [
-        (timed(peer, size)[0], *ask("embed", MINI_LM, texts, 256, is_quantized=True)) for _ in range(ROUNDS)
-    ]
+    return lambda: peer(size)
+
+
+def encode() -> None:
+    texts = abstracts(512)
+    peer = onnx_encoder(texts, 256)
+    turns = [(timed(peer)[0], *ask("embed", MINI_LM, texts, 256, is_quantized=True)) for _ in range(ROUNDS)]
     theirs, own = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
     seconds, exact = ask("embed", MINI_LM, texts, 256)
     cosine = (exact["vectors"] * turns[0][2]["vectors"]).sum(1).mean()
     print(f"Encoding: {512 / own:.0f} abstracts/s, onnxruntime int8 {512 / theirs:.0f} ({theirs / own:.2f}x)")
     print(f"  in f32 {512 / seconds:.0f}; the mean cosine of int8 to that is {cosine:.4f}")
+
+
+def extract() -> None:
+    """Our whole command, loading included, against nothing but the peer's encoder."""
+    for corpus in ("acl-anthology.tar.gz", "alzheimer"):
+        sample = random.Random(1).sample([paper for paper in papers(corpus) if "abstract" in paper], 512)
+        lines = "".join(json.dumps(paper) + "\n" for paper in sample)
+        peer = onnx_encoder([f"{paper['title']} {paper['abstract']}" for paper in sample], 512)
+        command = [str(BINARIES / "lbd"), "extract", "-", "--json", "--threads", str(THREADS)]
+        turns = [
+            (timed(peer)[0], timed(subprocess.check_output, command, input=lines.encode())[0])
+            for _ in range(ROUNDS)
+        ]
+        theirs, own = map(min, zip(*turns, strict=True))
+        print(
+            f"Extracting {corpus}: {512 / own:.0f} abstracts/s; onnxruntime only encodes {512 / theirs:.0f}"
+        )
 
 
 def train() -> None:
@@ -203,6 +223,6 @@ def generate() -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(THREADS)
-    parts = {"agree": agree, "encode": encode, "train": train, "generate": generate}
+    parts = {"agree": agree, "encode": encode, "extract": extract, "train": train, "generate": generate}
     for part in sys.argv[4:] or parts:
         parts[part]()

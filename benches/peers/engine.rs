@@ -122,11 +122,9 @@ pub fn run(path: &Path) -> Result<()> {
             })?;
         }
         "train" | "adapt" => {
-            let weights = files.weights(if request.work == "train" {
-                Mode::Train
-            } else {
-                Mode::Adapt { rank: 16 }
-            })?;
+            let weights = files
+                .weights(if request.work == "train" { Mode::Train } else { Mode::Adapt { rank: 16 } })?
+                .quantized();
             let bert = Bert::new(&files.bert_config()?, &weights)?;
             let head = Linear::head(&weights, "head", bert.config().hidden_size, CLASSES)?;
             let (task, params) =

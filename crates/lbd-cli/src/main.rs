@@ -16,6 +16,12 @@ use crate::args::{Args, Command};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // Candle's own threads would ignore --threads, and spin beside ours, which already fill the cores.
+    #[allow(unsafe_code)]
+    // SAFETY: no other thread exists yet.
+    unsafe {
+        std::env::set_var("CANDLE_NUM_THREADS", "1");
+    }
     let args = Args::from_command_line();
     let is_import = matches!(args.command, Command::Add(_) | Command::Vocabulary(_));
     match commands::run(args) {

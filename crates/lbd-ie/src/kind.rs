@@ -26,11 +26,19 @@ pub enum Kind {
     Organism,
     /// A treatment, a test or a device.
     Procedure,
+    /// A problem or an application. This kind and those below are known only from extraction.
+    Task,
+    /// A model, an algorithm or a tool.
+    Method,
+    /// A measure of quality.
+    Metric,
+    /// A data set, or another resource.
+    Material,
 }
 
 impl Kind {
     /// Every kind, the most telling first.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 12] = [
         Self::Drug,
         Self::Gene,
         Self::Disease,
@@ -39,7 +47,16 @@ impl Kind {
         Self::Anatomy,
         Self::Organism,
         Self::Procedure,
+        Self::Task,
+        Self::Method,
+        Self::Metric,
+        Self::Material,
     ];
+
+    /// Whether only a tagger can tell it.
+    pub fn needs_extraction(self) -> bool {
+        self as u32 >= Self::Task as u32
+    }
 
     /// The word by which people name it.
     pub fn name(self) -> &'static str {
@@ -52,6 +69,10 @@ impl Kind {
             Self::Anatomy => "anatomy",
             Self::Organism => "organism",
             Self::Procedure => "procedure",
+            Self::Task => "task",
+            Self::Method => "method",
+            Self::Metric => "metric",
+            Self::Material => "material",
         }
     }
 }
@@ -67,6 +88,8 @@ impl FromStr for Kind {
     fn from_str(word: &str) -> Result<Self, UnknownKind> {
         match lbd_corpus::text::lemma(word).as_str() {
             "protein" => Ok(Self::Gene),
+            "dataset" => Ok(Self::Material),
+            _ if word.eq_ignore_ascii_case("species") => Ok(Self::Organism),
             word => Self::ALL.into_iter().find(|kind| kind.name() == word).ok_or(UnknownKind),
         }
     }

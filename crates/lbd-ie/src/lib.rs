@@ -17,15 +17,22 @@
 //! assert_eq!((concepts.name(epa), concepts.papers(epa)), ("eicosapentaenoic acid", 2));
 //! ```
 //!
-//! The `formats` feature, on by default, adds the readers of vocabulary files.
+//! The `formats` feature, on by default, adds the readers of vocabulary files and of [`labelled`] sets. `neural` adds
+//! the trained models that make an [`extraction`] of each paper: its entities, relations, sentence roles and results.
 
 mod abbreviation;
 mod concepts;
+mod discipline;
 mod english;
+mod error;
+pub mod extraction;
 mod kind;
+pub mod labelled;
+mod matcher;
+#[cfg(feature = "neural")]
+pub mod neural;
 mod phrases;
 mod roles;
-mod tagger;
 mod texts;
 mod tokens;
 mod vocabulary;
@@ -33,8 +40,10 @@ mod word;
 mod wording;
 
 pub use abbreviation::{Abbreviation, find_abbreviations};
-pub use concepts::{Concepts, Form, Mention};
+pub use concepts::{Concepts, Form, Mention, name_key};
+pub use discipline::Discipline;
 pub use english::{is_everyday_word, is_negated};
+pub use error::{Error, Result};
 pub use kind::{Kind, Kinds, UnknownKind};
 pub use roles::{NaiveBayes, Role, RoleClassifier, labelled_sentences};
 pub use tokens::{Passage, Tokens, passages};

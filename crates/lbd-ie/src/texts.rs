@@ -105,7 +105,7 @@ impl<'a> Texts<'a> {
         }
     }
 
-    /// Whether the corpus uses a word as a noun. With no tagger, this goes by what stands around it.
+    /// Whether the corpus uses a word as a noun. With no matcher, this goes by what stands around it.
     pub fn is_noun(&self, number: u32) -> bool {
         let usage = &self.usage[number as usize];
         let share = |count: u32| count as f32 / usage.count.max(1) as f32;

@@ -219,8 +219,9 @@ pub(crate) fn label_length(sentence: &str) -> usize {
     let end =
         sentence.find(|c: char| c.is_lowercase() || c == ':').filter(|&end| sentence[end..].starts_with(':'));
     let is_label = |&end: &usize| {
-        terms(&sentence[..end])
-            .any(|term| term.text.len() > 2 && Class::of(&lemma(term.text)) != Class::Content)
+        crate::Role::of_label(&sentence[..end]).is_some()
+            || terms(&sentence[..end])
+                .any(|term| term.text.len() > 2 && Class::of(&lemma(term.text)) != Class::Content)
     };
     end.filter(is_label).map_or(0, |end| end + 1)
 }

@@ -1,5 +1,7 @@
 //! Which works cite which.
 
+use std::collections::BTreeSet;
+
 /// Works, and the citations between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CitationGraph {
@@ -10,17 +12,15 @@ pub struct CitationGraph {
 }
 
 impl CitationGraph {
-    /// Of citing and cited ids. Works are numbered as they first appear.
+    /// Of citing and cited ids. Works are numbered in the order of their ids, so that of the pairs changes nothing.
     pub fn of_pairs<'a>(pairs: impl IntoIterator<Item = [&'a str; 2]>) -> Self {
-        let (mut numbers, mut works) = (foldhash::HashMap::default(), Vec::new());
-        let mut number = |id: &'a str| {
-            *numbers.entry(id).or_insert_with(|| {
-                works.push(id.to_owned());
-                works.len() as u32 - 1
-            })
-        };
-        let edges = pairs.into_iter().map(|pair| pair.map(&mut number)).collect();
-        Self { works, edges }
+        let pairs = BTreeSet::from_iter(pairs);
+        let works = Vec::from_iter(BTreeSet::from_iter(pairs.iter().flatten().copied()));
+        let edges = pairs
+            .iter()
+            .map(|pair| pair.map(|id| works.partition_point(|other| *other < id) as u32))
+            .collect();
+        Self { works: works.into_iter().map(String::from).collect(), edges }
     }
 
     /// The works within `hops` citations, in either direction, of those that `is_centre`, and the citations among them.

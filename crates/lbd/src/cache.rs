@@ -12,7 +12,7 @@ use crate::Result;
 /// The folder, in a corpus, of what may be deleted at any time.
 pub(crate) const DERIVED: &str = "derived";
 /// Raise it with any change to what an index would hold, such as to a word list or a score.
-const RECIPE: u32 = 1;
+const RECIPE: u32 = 2;
 /// A temporary file this old was left by a process that was killed.
 const ABANDONED: Duration = Duration::from_secs(3600);
 
@@ -52,9 +52,14 @@ impl Cache {
         self.entry(batch.name(), format, inputs)
     }
 
-    /// The folder of one model's paper vectors, which outlive every commit.
-    pub fn of_model(&self, id: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join("vectors").join(format!("{:032x}", fingerprint(id.as_bytes()))))
+    /// The folder of one `kind` of models' results, which outlive every commit.
+    pub fn of_models(&self, kind: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(kind))
+    }
+
+    /// That of one model, within it.
+    pub fn of_model(&self, kind: &str, id: &str) -> Option<PathBuf> {
+        Some(self.of_models(kind)?.join(format!("{:032x}", fingerprint(id.as_bytes()))))
     }
 
     fn entry(&self, owner: &str, format: Format, inputs: &[u8]) -> Entry<'_> {

@@ -1,12 +1,15 @@
 //! Why two concepts might be linked.
 
+use std::sync::Arc;
+
 use lbd_kg::{Profile, pooled_score};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::extract::findings::Findings;
 use crate::grouping::{Group, Names};
 use crate::subject::Resolved;
-use crate::{Error, Evidence, Extent, Hypothesis, Literature, Note, Result, Side, Subject};
+use crate::{Claim, Error, Evidence, Extent, Hypothesis, Literature, Note, Result, Side, Subject};
 
 /// Enough bridges for a link's score, however few are shown.
 const SCORED_BRIDGES: usize = 20;
@@ -65,6 +68,7 @@ impl Connection {
             .iter()
             .chain(self.bridges.iter().flat_map(|bridge| &bridge.evidence))
             .map(|found| found.id.as_str())
+            .chain(self.bridges.iter().flat_map(|bridge| &bridge.relations).map(|claim| claim.id.as_str()))
             .chain(self.hypothesis.papers().map(|paper| paper.id.as_str()))
     }
 }
@@ -89,6 +93,8 @@ pub struct Bridge {
     pub q_value: Option<f64>,
     /// The best sentences on the A side, and then on the C side.
     pub evidence: Vec<Evidence>,
+    /// How the papers that have been [extracted](Literature::extract) relate it to A, and then to C.
+    pub relations: Vec<Claim>,
 }
 
 /// The A of a question.
@@ -97,6 +103,7 @@ pub(crate) struct Start<'a> {
     pub names: Names<'a>,
     pub a: Resolved,
     pub profile: Profile<'a>,
+    pub findings: Arc<Findings>,
 }
 
 /// The distinct bridges from A to one C.
@@ -108,7 +115,18 @@ pub(crate) struct Link {
 impl<'a> Start<'a> {
     pub fn new(literature: &'a Literature, name: &str) -> Result<Self> {
         let (links, a) = (literature.links()?, literature.resolve(name)?);
-        Ok(Self { literature, names: Names::new(links), profile: links.graph.profile(a.subject.clone()), a })
+        Ok(Self {
+            literature,
+            names: Names::new(links),
+            profile: links.graph.profile(a.subject.clone()),
+            a,
+            findings: literature.findings()?,
+        })
+    }
+
+    pub fn extraction_note(&self) -> Result<Option<Note>> {
+        let (readers, papers) = (self.findings.readers.clone(), self.literature.extent()?.papers);
+        Ok((!readers.is_empty()).then_some(Note::Extracted { readers, papers }))
     }
 
     pub fn link(&self, c: &Resolved, bridges: usize) -> Link {
@@ -128,10 +146,17 @@ impl<'a> Start<'a> {
         let (links, q_values) = (self.names.links, self.profile.q_values(&c.subject).unwrap_or_default());
         let explain = |Group { leader, variants }: &Group<lbd_kg::Bridge>| {
             let b = Resolved::without_narrower(leader.concept, links);
-            let mut evidence = Vec::new();
+            let (mut evidence, mut relations) = (Vec::new(), Vec::new());
             for (side, end, other) in [(Side::A, &self.a, c), (Side::C, c, &self.a)] {
                 let papers = (&b.subject.papers & &end.subject.papers) - &other.subject.papers;
                 evidence.extend(self.literature.evidence([end, &b], &papers, side, sentences)?);
+                relations.extend(self.findings.claims(
+                    self.literature,
+                    end,
+                    leader.concept,
+                    &papers,
+                    side,
+                )?);
             }
             Ok(Bridge {
                 variants: self.names.of(variants),
@@ -145,6 +170,7 @@ impl<'a> Start<'a> {
                     .ok()
                     .map(|at| q_values[at].1),
                 evidence,
+                relations,
             })
         };
         link.bridges.par_iter().map(explain).collect()
@@ -171,6 +197,7 @@ impl Literature {
             .map(|(inner, outer)| Note::Contained { inner: inner.name.clone(), outer: outer.name.clone() });
         notes.extend(contained.or((link.score == 0.0).then_some(Note::NoBridges)));
         notes.extend(bridges.first().filter(|bridge| bridge.q_value.is_none()).map(|_| Note::Untestable));
+        notes.extend(start.extraction_note()?.filter(|_| !bridges.is_empty()));
         let (score, percentile) = start.overall_score(&end)?;
         let hypothesis =
             (params.topics > 0).then(|| self.hypothesis([&start.a, &end], params.topics, &mut notes));

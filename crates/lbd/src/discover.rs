@@ -131,9 +131,15 @@ impl Literature {
         if groups.is_empty() && params.top > 0 && params.among.is_none() {
             notes.push(Note::NoCandidates { kind: params.kind });
         }
-        if params.kind.is_some() && self.snapshot.attachments().is_empty() && self.vocabularies.is_empty() {
-            notes.push(Note::GuessedKinds);
-        }
+        let has_vocabulary = !self.snapshot.attachments().is_empty() || !self.vocabularies.is_empty();
+        let extracted = search.start.extraction_note()?;
+        notes.extend(params.kind.and_then(|kind| match extracted {
+            _ if kind.needs_extraction() && !search.start.findings.knows(kind) => {
+                Some(Note::NotExtracted(kind))
+            }
+            None => (!has_vocabulary).then_some(Note::GuessedKinds),
+            note => note,
+        }));
         let candidates = groups.par_iter().map(|group| search.explain(group)).collect::<Result<_>>()?;
         Ok(Discovery { a: a.describe(names.links), candidates, notes, corpus: self.extent()? })
     }
@@ -180,7 +186,9 @@ impl Search<'_> {
 
     fn has_kind(&self, concept: Option<ConceptId>) -> bool {
         self.params.kind.is_none_or(|kind| {
-            concept.is_some_and(|concept| self.start.names.links.concepts.kinds(concept).contains(kind))
+            concept.is_some_and(|concept| {
+                self.start.findings.kinds(self.start.names.links, concept).contains(kind)
+            })
         })
     }
 
@@ -247,14 +255,14 @@ impl Search<'_> {
         Group { leader: Finalist { c, link, score }, variants }: &Group<Finalist>,
     ) -> Result<Candidate> {
         let names = &self.start.names;
+        let kinds =
+            c.concept().map(|concept| self.start.findings.kinds(names.links, concept)).unwrap_or_default();
+        let mut types = Vec::from_iter(kinds.iter());
+        types.sort_by_key(|&kind| kind.needs_extraction() && Some(kind) != self.params.kind);
         Ok(Candidate {
             concept: c.name.clone(),
             variants: names.of(variants),
-            types: c
-                .concept()
-                .into_iter()
-                .flat_map(|concept| names.links.concepts.kinds(concept).iter())
-                .collect(),
+            types,
             score: *score,
             papers: c.papers(),
             direct: self.direct(c),

@@ -17,6 +17,15 @@ pub enum Error {
     /// The embedder failed.
     #[error(transparent)]
     Embedder(lbd_core::EmbedError),
+    /// An extractor failed.
+    #[error(transparent)]
+    Extraction(lbd_ie::Error),
+    /// The caller's own extractor gave something that makes no sense.
+    #[error("the extraction of {id} has a span that is not in the paper, or a number that names nothing")]
+    UnsoundExtraction {
+        /// The paper.
+        id: String,
+    },
     /// The settings of a story are out of range.
     #[error(transparent)]
     Story(lbd_story::Error),
@@ -137,6 +146,15 @@ impl From<lbd_retrieve::Error> for Error {
         match error {
             lbd_retrieve::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
             error => Self::Search(error),
+        }
+    }
+}
+
+impl From<lbd_ie::Error> for Error {
+    fn from(error: lbd_ie::Error) -> Self {
+        match error {
+            lbd_ie::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Extraction(error),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The indexes of a [`Literature`], and how each is made from the papers.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use lbd_core::{Format, Stage, Stored, fingerprint};
+use bytemuck::Pod;
+use lbd_core::{Array, Format, Ragged, Stage, Stored, fingerprint};
 use lbd_corpus::{Batch, Paper, Place, Selection};
 use lbd_ie::{Concepts, Tokens, Vocabulary};
 use lbd_kg::Cooccurrence;
@@ -12,6 +13,9 @@ use lbd_topic::PolyMulti;
 use rayon::prelude::*;
 
 use crate::cache::Entry;
+use crate::citations::Marker;
+use crate::extract::Digest;
+use crate::extract::findings::{Findings, Source};
 use crate::hypothesis::{Atlas, Polynomial};
 use crate::meaning::Meanings;
 use crate::score::forecast::Forecast;
@@ -26,9 +30,16 @@ const POLYNOMIAL: Format = Format::new(b"polynom ", 1);
 const SHELF: Format = Format::new(b"shelf   ", 1);
 const LATTICE: Format = Format::new(b"lattice ", 1);
 const CLUSTERS: Format = Format::new(b"clusters", 1);
+const DIGESTS: Format = Format::new(b"digests ", 1);
+const MARKERS: Format = Format::new(b"markers ", 1);
+const FINDINGS: Format = Format::new(b"findings", 1);
 
 #[derive(Default)]
 pub(crate) struct Indexes {
+    digests: OnceLock<Vec<Digest>>,
+    markers: OnceLock<Option<Ragged<Marker>>>,
+    /// With the kept extractions that it was made from, since `extract` adds to those.
+    findings: Mutex<Option<(Option<Source>, Arc<Findings>)>>,
     selection: OnceLock<Selection>,
     links: OnceLock<Links>,
     keywords: OnceLock<KeywordIndex>,
@@ -151,15 +162,38 @@ impl Literature {
         })
     }
 
+    pub(crate) fn digests(&self) -> Result<&[Digest]> {
+        Ok(get_or_build(&self.indexes.digests, || {
+            self.for_each_paper("Reading papers", DIGESTS, Digest::of)
+        })?)
+    }
+
+    /// `None` where no full text marks its citations.
+    pub(crate) fn markers(&self) -> Result<Option<&Ragged<Marker>>> {
+        let load = || self.cached(MARKERS, self.includes_retracted).load_or_build(|| self.find_markers());
+        let find = || self.digests()?.iter().any(|digest| digest.has_markers > 0).then(load).transpose();
+        Ok(get_or_build(&self.indexes.markers, find)?.as_ref())
+    }
+
+    pub(crate) fn findings(&self) -> Result<Arc<Findings>> {
+        let (source, last) =
+            (Source::find(self), || self.indexes.findings.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some((_, findings)) = last().as_ref().filter(|(known, _)| *known == source) {
+            return Ok(Arc::clone(findings));
+        }
+        let entry = self.of_concepts(FINDINGS, source.as_ref().map(|source| source.hash));
+        let findings = Arc::new(entry.load_or_build(|| Findings::build(self, source.as_ref()))?);
+        *last() = Some((source, Arc::clone(&findings)));
+        Ok(findings)
+    }
+
     fn build_links(&self) -> Result<Links> {
         let places = self.places_to_index()?;
         let parts = self.for_whole_batches("Splitting text", Tokens::FORMAT, |papers| Tokens::of(papers))?;
-        let stored = self.snapshot.attachments().iter().map(|file| file.decode(Vocabulary::FORMAT));
-        let mut vocabularies: Vec<Vocabulary> = stored.collect::<Result<_, _>>()?;
-        vocabularies.extend(self.vocabularies.iter().cloned());
         let papers: Vec<Option<Place>> =
             places.iter().map(|&place| self.is_trusted(place).then_some(place)).collect();
-        let (concepts, occurrences) = Concepts::build(&parts, &papers, &vocabularies, &*self.progress)?;
+        let (concepts, occurrences) =
+            Concepts::build(&parts, &papers, &self.vocabularies()?, &*self.progress)?;
         let graph =
             Cooccurrence::new(occurrences, concepts.ids().map(|concept| concepts.quality(concept)).collect());
         Ok(Links { concepts, graph })
@@ -182,13 +216,30 @@ impl Literature {
         })
     }
 
-    fn places_to_index(&self) -> Result<&[Place]> {
+    pub(crate) fn places_to_index(&self) -> Result<&[Place]> {
         let Selection { places, hidden } = self.selection()?;
         if places.is_empty() {
             Err(Error::NoPapers { hidden: hidden.later + hidden.undated + hidden.untagged })
         } else {
             Ok(places)
         }
+    }
+
+    /// Derives something small from each paper in scope.
+    pub(crate) fn for_each_paper<T: Pod + Send + Sync>(
+        &self,
+        stage: &str,
+        format: Format,
+        derive: impl Fn(&Paper) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let batches =
+            self.for_whole_batches(stage, format, |papers| Array::from_iter(papers.iter().map(&derive)))?;
+        Ok(self
+            .selection()?
+            .places
+            .iter()
+            .map(|place| batches[place.batch as usize][place.row as usize])
+            .collect())
     }
 
     /// Derives something from the whole of each batch that has a paper in scope, so that one file serves every scope.

@@ -1,11 +1,9 @@
 //! What a corpus holds.
 
 use std::collections::BTreeSet;
-use std::mem::take;
 
-use lbd_core::{Format, Stage};
-use lbd_corpus::{Hidden, Paper, Place, resolve_citations};
-use rayon::prelude::*;
+use lbd_core::Format;
+use lbd_corpus::{Hidden, resolve_citations};
 use serde::{Deserialize, Serialize};
 
 use crate::{Literature, Result};
@@ -73,20 +71,9 @@ impl Literature {
 
     fn count(&self) -> Result<Info> {
         let selection = self.selection()?;
-        let stage = Stage::begin(&*self.progress, "Counting", selection.places.len());
-        let outline = |&place: &Place| -> Result<_> {
-            let mut paper = self.snapshot.paper(place)?;
-            stage.advance(1)?;
-            // The bulk of each paper is counted and let go.
-            let has = [
-                !take(&mut paper.abstract_text).is_empty(),
-                !take(&mut paper.sections).is_empty(),
-                !take(&mut paper.headings).is_empty(),
-            ];
-            Ok((has, Paper { authors: Vec::new(), qualifiers: Default::default(), ..paper }))
-        };
-        let (has, papers): (Vec<[bool; 3]>, Vec<Paper>) =
-            selection.places.par_iter().map(outline).collect::<Result<_>>()?;
+        let (papers, has) = self.outlines(|paper| {
+            [!paper.abstract_text.is_empty(), !paper.sections.is_empty(), !paper.headings.is_empty()]
+        })?;
         let [with_abstract, with_full_text, with_headings] =
             [0, 1, 2].map(|index| has.iter().filter(|has| has[index]).count());
         let years = papers.iter().filter_map(|paper| paper.year);

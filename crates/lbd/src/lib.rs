@@ -25,16 +25,19 @@
 //! fills a corpus from PubMed, Europe PMC and OpenAlex. `neural` adds the transformer models.
 
 mod cache;
+mod citations;
 mod connect;
 mod discover;
 mod error;
 mod evidence;
+mod extract;
 #[cfg(feature = "online")]
 mod fetch;
 mod grouping;
 mod hypothesis;
 mod indexes;
 mod info;
+mod kept;
 mod literature;
 mod meaning;
 mod note;
@@ -48,6 +51,10 @@ pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
 pub use error::{Error, Result, Unfit};
 pub use evidence::{Evidence, Qualified, Quote, Side};
+pub use extract::{
+    Claim, Counted, Extracted, ExtractionSummary, Extractors, FoundEntity, FoundMention, FoundRelation,
+    FoundResult, FoundSentence, WholeText,
+};
 #[cfg(feature = "online")]
 pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 pub use hypothesis::{AllMetrics, Cited, Hypothesis, Step, Topic};

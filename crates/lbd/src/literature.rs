@@ -104,9 +104,19 @@ impl Literature {
 
     /// The paper that has `id` as any of its ids.
     pub fn paper(&self, id: &str) -> Result<Paper> {
-        let selection = self.selection()?;
-        let place = self.snapshot.find_one(id, |place| self.number_in(&selection.places, place).is_some())?;
-        Ok(self.snapshot.paper(place)?)
+        self.paper_numbered(self.number_of(id)?)
+    }
+
+    pub(crate) fn number_of(&self, id: &str) -> Result<u32> {
+        let places = &self.selection()?.places;
+        let number = |place| self.number_in(places, place);
+        Ok(number(self.snapshot.find_one(id, |place| number(place).is_some())?).unwrap_or(0) as u32)
+    }
+
+    /// The vocabularies that are stored with the corpus, and then those that it was [given](Self::with_vocabulary).
+    pub fn vocabularies(&self) -> Result<Vec<Vocabulary>> {
+        let stored = self.snapshot.attachments().iter().map(|file| Ok(file.decode(Vocabulary::FORMAT)?));
+        stored.chain(self.vocabularies.iter().cloned().map(Ok)).collect()
     }
 
     /// Every paper, in the order of their ids.

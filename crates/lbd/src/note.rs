@@ -85,6 +85,23 @@ pub enum Note {
     NoWords,
     /// No paper matches a search.
     NoHits,
+    /// The paper is retracted.
+    IsRetracted,
+    /// The paper has a title and no more.
+    OnlyTitle,
+    /// The abstract is in another language.
+    NotEnglish,
+    /// The paper is too long to be read to its end.
+    Cut,
+    /// Relations or types rest on the papers that have been extracted.
+    Extracted {
+        /// How many papers each tagger has read.
+        readers: Vec<(String, usize)>,
+        /// How many there are.
+        papers: usize,
+    },
+    /// The type is known only from extraction, and there has been none.
+    NotExtracted(Kind),
 }
 
 fn some_of(names: &[String]) -> String {
@@ -128,6 +145,16 @@ impl fmt::Display for Note {
             Self::NoStory { stage, cures } => write!(f, "The {stage} filter removed the last story. You could {}.", cures.join("; or ")),
             Self::LeftOut(reason) => write!(f, "Passed over, since {reason}"),
             Self::NoWords => f.write_str("No paper has any of these words, so these are only the nearest in meaning, and may be far."),
+            Self::IsRetracted => f.write_str("This paper is retracted."),
+            Self::OnlyTitle => f.write_str("The corpus has only the title of this paper."),
+            Self::NotEnglish => f.write_str("The abstract does not look like English, which is all that the models know."),
+            Self::Cut => f.write_str("Only the first 50,000 words were read."),
+            Self::Extracted { readers, papers } => {
+                let (names, read): (Vec<&str>, Vec<usize>) = readers.iter().map(|(name, read)| (name.as_str(), *read)).unzip();
+                let (names, read) = (names.join(" and "), read.iter().sum::<usize>());
+                write!(f, "Relations and types come from {read} of the {papers} papers (tagger: {names}). They can be wrong, so read the sentence.")
+            }
+            Self::NotExtracted(kind) => write!(f, "Which concepts are of the type {kind} is known only once the papers have been extracted with the science tagger."),
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

@@ -115,8 +115,12 @@ impl Resolved {
         }
     }
 
+    pub fn phrases(&self) -> impl Iterator<Item = &str> {
+        self.phrases.iter().map(|phrase| phrase.text.as_str())
+    }
+
     pub fn highlighter(&self) -> Highlighter {
-        Highlighter::of_phrases(self.phrases.iter().map(|phrase| phrase.text.as_str()))
+        Highlighter::of_phrases(self.phrases())
     }
 
     /// Whether `concept` is this subject under another name, or a parent, a child or an aspect of it.
@@ -267,7 +271,7 @@ impl Literature {
     }
 
     /// The note on retracted papers, if any are left out.
-    pub(crate) fn retraction_note(&self) -> Result<Option<Note>> {
+    pub fn retraction_note(&self) -> Result<Option<Note>> {
         let left_out = self.selection()?.places.iter().filter(|&&place| !self.is_trusted(place)).count();
         Ok((left_out > 0).then_some(Note::Retracted(left_out)))
     }

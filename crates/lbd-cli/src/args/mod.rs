@@ -1,12 +1,15 @@
 //! The commands and their options.
 
+mod extract;
 mod fetch;
+mod learning;
 mod scoring;
 mod story;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
@@ -14,7 +17,11 @@ use lbd::corpus::formats::input::Encoding;
 use lbd::corpus::formats::{Attach, DateOrder, ExportFormat, ReadOptions};
 use lbd::{ConnectParams, DiscoverParams, Kind};
 
+pub use self::extract::Extract;
 pub use self::fetch::{Common, Fetch, Online};
+pub use self::learning::{
+    Evaluate, EvaluateGraph, Testing, Train, TrainFullText, TrainGraph, TrainTagger, Training,
+};
 pub use self::scoring::{Score, Validate};
 pub use self::story::{Story, Successors};
 
@@ -119,6 +126,15 @@ pub enum Command {
     /// Which chain of papers leads from here to there?
     #[command(after_help = "Example: lbd story \"apolipoprotein E; clusterin\" microglia --avoid mice")]
     Story(Story),
+    /// What does this paper study, use and find?
+    #[command(after_help = "Example: lbd extract 91820")]
+    Extract(Extract),
+    /// Train a model on your own labelled papers
+    #[command(subcommand)]
+    Train(Train),
+    /// Score a model on labelled papers
+    #[command(subcommand)]
+    Evaluate(Evaluate),
 }
 
 #[derive(clap::Args)]
@@ -234,7 +250,8 @@ pub enum Mode {
 pub struct Discover {
     /// A concept, a phrase or a Boolean query
     pub a: String,
-    /// Only candidates of this type: drug, gene, disease, chemical, process, anatomy, organism or procedure
+    /// Only candidates of this type: drug, gene, disease, chemical, process, anatomy, organism or procedure; after
+    /// `lbd extract --all`, also task, method, metric or material
     #[arg(long = "type", value_name = "TYPE")]
     pub kind: Option<Kind>,
     /// Only the candidates in this file, one to a line
@@ -275,6 +292,17 @@ pub struct Connect {
     pub topics: usize,
 }
 
+fn range(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(range)
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&value| value > 0.0 && value < 1.0)
+        .ok_or("it must be a number above 0 and below 1")
+}
+
 impl Args {
     /// Parses the process's arguments, or exits with status 2.
     pub fn from_command_line() -> Self {
@@ -294,16 +322,23 @@ impl Args {
             Command::Search(_) | Command::Discover(_) | Command::Connect(_) | Command::Story(_)
         );
         let is_list = is_question
-            || matches!(self.command, Command::Export { .. } | Command::Score(_) | Command::Validate(_));
+            || matches!(
+                self.command,
+                Command::Export { .. }
+                    | Command::Score(_)
+                    | Command::Validate(_)
+                    | Command::Extract(_)
+                    | Command::Evaluate(Evaluate::Tagger(_) | Evaluate::FullText(_))
+            );
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
         let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
         match &self.command {
             _ if u8::from(*json) + u8::from(*csv) + u8::from(export.is_some()) > 1 => {
                 Some("choose one of --json, --csv and --export")
             }
-            _ if *csv && !is_list => {
-                Some("--csv goes with search, discover, connect, story, score, validate and export")
-            }
+            _ if *csv && !is_list => Some(
+                "--csv goes with search, discover, connect, story, score, validate, extract, export, and evaluate tagger or full-text",
+            ),
             _ if export.is_some() && !is_question => {
                 Some("--export goes with search, discover, connect and story")
             }
@@ -312,6 +347,9 @@ impl Args {
             }
             Command::Add(add) if add.attach_to.is_some() && !is_one_file(add) => {
                 Some("--attach-to takes one file; for several, see --attach")
+            }
+            Command::Extract(Extract { ids, .. }) if ids.len() > 1 && ids.iter().any(|id| id == "-") => {
+                Some("give extract either ids or -, and not both")
             }
             Command::Search(Search { mode: Mode::Keyword, model, .. }) if model != lbd::nn::MINI_LM => {
                 Some("--model goes with --mode semantic or --mode hybrid")

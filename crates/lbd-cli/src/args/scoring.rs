@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::RangedU64ValueParser;
 use lbd::corpus::formats::input::Encoding;
 use lbd::{Scorer, TextUse, ValidateParams};
 
@@ -37,10 +36,10 @@ pub struct Validate {
     #[arg(long, requires = "pairs")]
     pub encoding: Option<Encoding>,
     /// How many new links to draw
-    #[arg(long, default_value_t = ValidateParams::default().links, value_parser = RangedU64ValueParser::<usize>::new().range(1..), value_name = "N")]
+    #[arg(long, default_value_t = ValidateParams::default().links, value_parser = super::range(1..=u64::MAX), value_name = "N")]
     pub links: usize,
     /// How many of them go to the metrics that fit topics for each pair
-    #[arg(long, default_value_t = ValidateParams::default().topic_links, value_parser = RangedU64ValueParser::<usize>::new().range(1..), value_name = "N")]
+    #[arg(long, default_value_t = ValidateParams::default().topic_links, value_parser = super::range(1..=u64::MAX), value_name = "N")]
     pub topic_links: usize,
     /// Judge only these scorers [default: all]
     #[arg(long, value_delimiter = ',', value_name = "NAME")]

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::RangedU64ValueParser;
 use lbd::StoryParams;
+
+use super::{fraction, range};
 
 #[derive(clap::Args)]
 pub struct Story {
@@ -13,7 +14,7 @@ pub struct Story {
     /// Likewise
     pub to: String,
     /// The greatest distance of a step, such as 0.9 [default: the least that gives readable stories]
-    #[arg(long, value_parser = distance, value_name = "D")]
+    #[arg(long, value_parser = fraction, value_name = "D")]
     pub theta: Option<f32>,
     /// Each step must lie among this many papers that are all close to each other
     #[arg(long, default_value_t = StoryParams::default().clique, value_parser = range(2..=12), value_name = "K")]
@@ -52,17 +53,6 @@ pub enum Successors {
     Lattice,
 }
 
-fn range(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(range)
-}
-
 fn share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("it must be a number from 0 to 1")
-}
-
-fn distance(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&theta| theta > 0.0 && theta < 1.0)
-        .ok_or("it must be a number above 0 and below 1")
 }

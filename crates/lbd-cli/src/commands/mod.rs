@@ -1,7 +1,10 @@
 //! What each command does.
 
 mod demo;
+mod extract;
 mod fetch;
+mod graph;
+mod learning;
 mod papers;
 mod questions;
 mod scoring;
@@ -17,7 +20,7 @@ use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
 use lbd::{Literature, Progress, Silent};
 use serde::Serialize;
 
-use crate::args::{Args, Command, Global, Vocabulary};
+use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
 use crate::bar::Bar;
 use crate::page::Page;
 use crate::render::{Render, Tabulate};
@@ -44,6 +47,13 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Score(score) => context.score(&score),
         Command::Validate(validate) => context.validate(&validate),
         Command::Story(story) => context.story(&story),
+        Command::Extract(extract) => context.extract(&extract),
+        Command::Train(Train::Graph(train)) => context.train_graph(&train),
+        Command::Evaluate(Evaluate::Graph(testing)) => context.evaluate_graph(&testing),
+        Command::Train(Train::Tagger(train)) => context.train_tagger(&train),
+        Command::Train(Train::FullText(train)) => context.train_full_text(&train),
+        Command::Evaluate(Evaluate::Tagger(testing)) => context.evaluate_tagger(&testing),
+        Command::Evaluate(Evaluate::FullText(testing)) => context.evaluate_full_text(&testing),
     }
 }
 
@@ -55,17 +65,30 @@ struct Context {
 
 impl Context {
     fn literature(&self) -> Result<Literature> {
-        let Global { corpus, until, within, include_retracted, seed, .. } = &self.global;
-        let literature = Literature::open(corpus)?.with_seed(*seed).with_progress(Arc::clone(&self.progress));
+        Ok(self.scoped(Literature::open(&self.global.corpus)?))
+    }
+
+    /// For commands that can do without a corpus. One that was named must be there.
+    fn literature_if_any(&self) -> Result<Option<Literature>> {
+        (self.global.corpus_is_typed || self.global.corpus.exists()).then(|| self.literature()).transpose()
+    }
+
+    fn scoped(&self, literature: Literature) -> Literature {
+        let Global { until, within, include_retracted, seed, .. } = &self.global;
+        let literature = literature.with_seed(*seed).with_progress(Arc::clone(&self.progress));
         let literature = until.iter().copied().fold(literature, Literature::until);
         let literature = within.iter().fold(literature, Literature::within);
-        Ok(if *include_retracted { literature.including_retracted() } else { literature })
+        if *include_retracted { literature.including_retracted() } else { literature }
     }
 
     fn print(&self, result: &(impl Render + Serialize)) -> Result<()> {
         if self.global.json {
             return to_stdout(|out| Ok(writeln!(out, "{}", serde_json::to_string(result)?)?));
         }
+        self.print_page(result)
+    }
+
+    fn print_page(&self, result: &impl Render) -> Result<()> {
         let mut page = Page::default();
         result.render(&mut page);
         to_stdout(|out| Ok(out.write_all(page.as_str().as_bytes())?))
@@ -78,14 +101,18 @@ impl Context {
         result: &T,
         papers: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        if !self.global.csv && self.global.export.is_none() {
+        let Some(format) = self.global.export else { return self.list(result) };
+        result.cautions().iter().for_each(warn);
+        export_papers(literature, papers, format.into())
+    }
+
+    /// Prints a result that can also be a table.
+    fn list<T: Render + Tabulate + Serialize>(&self, result: &T) -> Result<()> {
+        if !self.global.csv {
             return self.print(result);
         }
         result.cautions().iter().for_each(warn);
-        match self.global.export {
-            Some(format) => export_papers(literature, papers, format.into()),
-            None => to_stdout(|out| write_table(T::COLUMNS, result.rows().into_iter().map(Ok), out)),
-        }
+        to_stdout(|out| write_table(T::COLUMNS, result.rows().into_iter().map(Ok), out))
     }
 }
 

@@ -11,18 +11,14 @@ impl Context {
     pub(super) fn score(&self, Score { file, scorer, top, encoding }: &Score) -> Result<()> {
         let (literature, pairs) = (self.literature()?, read_pairs(file, *encoding)?);
         ensure!(!pairs.is_empty(), "{} holds no pairs", file.display());
-        self.answer(
-            &literature,
-            &Ranking { scores: literature.score(&pairs, *scorer)?, top: *top },
-            std::iter::empty(),
-        )
+        self.list(&Ranking { scores: literature.score(&pairs, *scorer)?, top: *top })
     }
 
     pub(super) fn validate(&self, options: &Validate) -> Result<()> {
         let pairs = options.pairs.as_ref().map(|file| read_pairs(file, options.encoding)).transpose()?;
         let literature = self.literature()?;
         let validation = literature.validate(options.cut, &options.params(pairs))?;
-        self.answer(&literature, &validation, std::iter::empty())?;
+        self.list(&validation)?;
         options.svg.iter().try_for_each(|path| write_plot(path, &validation.svg()))
     }
 }

@@ -1,7 +1,8 @@
 //! The answers of `discover` and `connect`.
 
-use lbd::{Bridge, Candidate, Connection, Discovery, Evidence, Matched, Side, Subject};
+use lbd::{Bridge, Candidate, Claim, Connection, Discovery, Evidence, Matched, Side, Subject};
 
+use super::extract::arrow;
 use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable, warning};
 
@@ -49,6 +50,25 @@ fn render_evidence(evidence: &Evidence, page: &mut Page) {
             .map(|found| dim(&format!("({}: {})", found.heading, found.qualifiers.join(", ")))),
     );
     page.hanging(&dim(lead), &parts.join(" "));
+}
+
+/// Its sentence is shown unless it is already there.
+fn render_claim(
+    Claim { head, tail, kind, directed, papers, id, year, quote, .. }: &Claim,
+    bridge: &Bridge,
+    page: &mut Page,
+) {
+    let is_shown =
+        bridge.evidence.iter().any(|shown| shown.id == *id && shown.quote.sentence == quote.sentence);
+    let source = if is_shown {
+        String::new()
+    } else {
+        format!(": {} {}", marked(quote), dim(&format!("[{}]", citation(id, *year))))
+    };
+    page.hanging(
+        "          ",
+        &format!("{}, in {}{source}", arrow(head, kind, *directed, tail), count(papers, "paper")),
+    );
 }
 
 fn with_variants(name: &str, variants: &[String]) -> String {
@@ -103,7 +123,18 @@ impl Render for Connection {
                 &format!("{rank:>3}. "),
                 &format!("{}  {facts}", with_variants(&bridge.concept, &bridge.variants)),
             );
-            bridge.evidence.iter().for_each(|evidence| render_evidence(evidence, page));
+            for side in [Side::A, Side::C] {
+                bridge
+                    .evidence
+                    .iter()
+                    .filter(|evidence| evidence.side == side)
+                    .for_each(|evidence| render_evidence(evidence, page));
+                bridge
+                    .relations
+                    .iter()
+                    .filter(|claim| claim.side == side)
+                    .for_each(|claim| render_claim(claim, bridge, page));
+            }
         }
         self.hypothesis.render(page);
     }
@@ -122,6 +153,8 @@ impl Tabulate for Connection {
         "c_paper",
         "c_sentence",
         "c_negated",
+        "a_relation",
+        "c_relation",
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {
@@ -140,7 +173,13 @@ impl Tabulate for Connection {
                 bridge.with_c.to_string(),
                 q_value,
             ];
-            facts.into_iter().chain(best(Side::A)).chain(best(Side::C)).collect()
+            let relations = [Side::A, Side::C].map(|side| {
+                let claim = bridge.relations.iter().find(|claim| claim.side == side);
+                claim
+                    .map(|claim| format!("{} | {} | {}", claim.head, claim.kind, claim.tail))
+                    .unwrap_or_default()
+            });
+            facts.into_iter().chain(best(Side::A)).chain(best(Side::C)).chain(relations).collect()
         };
         self.bridges.iter().map(row).collect()
     }

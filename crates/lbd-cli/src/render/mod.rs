@@ -1,6 +1,8 @@
 //! Results as people read them, and as tables.
 
+mod extract;
 mod hypothesis;
+mod learning;
 mod links;
 mod papers;
 mod scoring;
@@ -11,6 +13,8 @@ mod tour;
 use lbd::corpus::Hidden;
 use lbd::{Extent, Note, Quote};
 
+pub use self::extract::ResultsOf;
+pub use self::learning::{Classified, Trained, Walked};
 pub use self::papers::{Loaded, Removed};
 pub use self::scoring::Ranking;
 pub use self::tour::Tour;

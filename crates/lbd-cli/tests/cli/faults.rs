@@ -137,7 +137,7 @@ fn a_damaged_derived_file_is_rebuilt() {
     let connect = &[CONNECT, &["--threads", "1"]].concat();
     let expected = desk.text(connect);
     let files = desk.files_in("corpus.lbd/derived");
-    assert_eq!(files.len(), 7);
+    assert_eq!(files.len(), 9);
     for index in 0..4 {
         let damaged: Vec<Vec<u8>> = files.iter().map(|file| damages(file)[index].clone()).collect();
         files.iter().zip(&damaged).for_each(|(file, bytes)| fs::write(file, bytes).unwrap());

@@ -1,6 +1,7 @@
 //! The real binary, run as people run it.
 
 mod demo;
+mod extract;
 #[cfg(unix)]
 mod faults;
 mod fetch;

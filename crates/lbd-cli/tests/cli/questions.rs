@@ -51,7 +51,7 @@ fn indexes_follow_the_papers_and_stale_ones_are_deleted() {
     desk.add("{\"id\": \"new\", \"title\": \"Magnesium for migraine\"}");
     assert_eq!(direct(), 1);
     // Only what was derived from the first batch alone is still good.
-    assert_eq!(before.iter().filter(|file| file.exists()).count(), 1);
+    assert_eq!(before.iter().filter(|file| file.exists()).count(), 2);
     desk.text(&["remove", "new"]);
     assert_eq!(direct(), 0);
 }

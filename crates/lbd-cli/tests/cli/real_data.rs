@@ -129,3 +129,20 @@ fn full_text_corpora_import_with_their_citations() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the data sets"]
+fn deep_walk_reaches_its_published_accuracy_on_cora() {
+    let [edges, labels] =
+        ["edges", "labels"].map(|part| data(&format!("labelled/citation-graphs/cora.{part}.tsv")));
+    let scores = Desk::new().json(&[
+        "evaluate",
+        "graph",
+        edges.to_str().unwrap(),
+        labels.to_str().unwrap(),
+        "--threads",
+        "1",
+    ]);
+    println!("DeepWalk on Cora: {scores}");
+    assert!(scores["accuracy"].as_f64().unwrap() >= 0.67);
+}

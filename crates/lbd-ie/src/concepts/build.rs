@@ -11,7 +11,7 @@ use super::census::Census;
 use super::registry::{Origin, Registry};
 use super::{Concepts, FormCount, NO_CONCEPT, Traits, shorthands};
 
-use crate::tagger::{Pattern, Tagger};
+use crate::matcher::{Matcher, Pattern};
 use crate::texts::Texts;
 use crate::{Tokens, Vocabulary, phrases};
 
@@ -49,12 +49,12 @@ impl Concepts {
         let mut forms: Vec<(Pattern, u32)> = std::mem::take(&mut registry.forms).into_iter().collect();
         forms.par_sort_unstable();
         let (patterns, form_concepts): (Vec<Pattern>, Vec<u32>) = forms.into_iter().unzip();
-        let tagger = Tagger::new(texts.lexicon.len(), &patterns);
+        let matcher = Matcher::new(texts.lexicon.len(), &patterns);
         stage.advance(1)?;
         drop(stage);
 
         let take_census = |registry: &Registry| {
-            let census = Census::new(&tagger, &form_concepts, &label_concepts, registry);
+            let census = Census::new(&matcher, &form_concepts, &label_concepts, registry);
             census
                 .take(&texts, &Stage::begin(progress, "Finding concepts", papers.len()))
                 .map(|rows| (census, rows))
@@ -141,7 +141,7 @@ impl Concepts {
             keys: keys.iter().map(|(key, _)| key).collect(),
             key_concepts: keys.iter().map(|(_, id)| *id).collect(),
             lexicon: texts.lexicon.clone(),
-            tagger: census.tagger.clone(),
+            matcher: census.matcher.clone(),
             form_concepts: census.form_concepts.iter().map(|&draft| id_of(draft)).collect(),
         }
     }

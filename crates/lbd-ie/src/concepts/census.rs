@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::registry::Registry;
 use crate::english::Class;
-use crate::tagger::{Match, Tagger};
+use crate::matcher::{Match, Matcher};
 use crate::texts::{Text, Texts};
 use crate::word::{self, Cue, Word};
 
@@ -78,7 +78,7 @@ impl Rows {
 }
 
 pub(super) struct Census<'a> {
-    pub tagger: &'a Tagger,
+    pub matcher: &'a Matcher,
     pub form_concepts: Vec<u32>,
     /// For each part of the texts, the concept of each label name.
     pub label_concepts: Vec<Vec<Option<u32>>>,
@@ -98,10 +98,15 @@ struct Use {
 
 impl<'a> Census<'a> {
     /// For the concepts as `registry` has them now. `forms` and `labels` may name ones that have since been merged.
-    pub fn new(tagger: &'a Tagger, forms: &[u32], labels: &[Vec<Option<u32>>], registry: &Registry) -> Self {
+    pub fn new(
+        matcher: &'a Matcher,
+        forms: &[u32],
+        labels: &[Vec<Option<u32>>],
+        registry: &Registry,
+    ) -> Self {
         let leader = |&concept: &u32| registry.leader(concept);
         Self {
-            tagger,
+            matcher,
             form_concepts: forms.iter().map(leader).collect(),
             label_concepts: labels
                 .iter()
@@ -122,7 +127,7 @@ impl<'a> Census<'a> {
 
     fn count(&self, text: &Text<'_>, occurrences: &mut Vec<Occurrence>) {
         let concept_of = |form: u32| self.form_concepts[form as usize];
-        let matches = self.tagger.tag(text.words, text.definitions, concept_of);
+        let matches = self.matcher.tag(text.words, text.definitions, concept_of);
         let places = places_of(text.words);
         let (mut uses, mut forms) =
             (Vec::with_capacity(matches.len() + text.labels.len()), Vec::with_capacity(matches.len()));

@@ -10,8 +10,8 @@ use super::hierarchy::Hierarchy;
 use super::key;
 use super::registry::{Draft, Name, Origin, Registry, is_everyday};
 use crate::english::{Class, has_adjective_ending};
+use crate::matcher::Pattern;
 use crate::phrases::Phrase;
-use crate::tagger::Pattern;
 use crate::texts::Texts;
 use crate::{Entry, Kinds, Vocabulary};
 

@@ -16,7 +16,8 @@ pub(super) fn of_lemmas(lemmas: impl IntoIterator<Item = impl AsRef<str>>) -> St
     key
 }
 
-pub(super) fn of_name(name: &str) -> String {
+/// The key that all spellings of `name` share, in any case or number and with or without hyphens.
+pub fn of_name(name: &str) -> String {
     of_lemmas(terms(name).map(|term| lemma(term.text)))
 }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::key;
 use super::registry::{Draft, Origin, Registry, is_everyday};
 use crate::english::Class;
-use crate::tagger::{Pattern, has_capitals};
+use crate::matcher::{Pattern, has_capitals};
 use crate::texts::Texts;
 
 /// The share of an abbreviation's definitions that must agree before it is resolved in papers that do

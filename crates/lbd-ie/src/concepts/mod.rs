@@ -18,8 +18,9 @@ use lbd_corpus::Paper;
 use lbd_corpus::text::{lemma, terms};
 use rayon::prelude::*;
 
+pub use self::key::of_name as name_key;
 use self::traits::Traits;
-use crate::tagger::Tagger;
+use crate::matcher::Matcher;
 use crate::{Kinds, Passage, Tokens, texts, word};
 
 const NO_CONCEPT: ConceptId = ConceptId(u32::MAX);
@@ -69,7 +70,7 @@ pub struct Concepts {
     keys: Strings,
     key_concepts: Array<ConceptId>,
     lexicon: Strings,
-    tagger: Tagger,
+    matcher: Matcher,
     form_concepts: Array<ConceptId>,
 }
 lbd_core::stored!(Concepts {
@@ -83,7 +84,7 @@ lbd_core::stored!(Concepts {
     keys,
     key_concepts,
     lexicon,
-    tagger,
+    matcher,
     form_concepts
 });
 
@@ -205,7 +206,7 @@ impl Concepts {
         let mut words = Vec::new();
         word::resolve(tokens.tokens.get(0), &texts::spellings_of(&tokens, &self.lexicon), &mut words);
         let matches =
-            self.tagger.tag(&words, tokens.definitions.get(0), |form| self.form_concepts[form as usize].0);
+            self.matcher.tag(&words, tokens.definitions.get(0), |form| self.form_concepts[form as usize].0);
         let mentions = matches.into_iter().map(|found| {
             let ((passage, first), (_, last)) = (&spans[found.words.start], &spans[found.words.end - 1]);
             Mention {

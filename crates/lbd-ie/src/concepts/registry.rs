@@ -6,7 +6,7 @@ use lbd_corpus::text::{Gap, lemma, terms};
 use super::key;
 use crate::Kinds;
 use crate::english::Class;
-use crate::tagger::Pattern;
+use crate::matcher::Pattern;
 use crate::texts::Texts;
 
 /// What vouches for a concept, the strongest first.

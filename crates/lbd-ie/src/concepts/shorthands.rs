@@ -8,7 +8,7 @@ use lbd_corpus::text::{lemma, terms};
 use super::census::{Census, Rows};
 use super::registry::{Origin, Registry};
 use crate::english::Class;
-use crate::tagger::Pattern;
+use crate::matcher::Pattern;
 use crate::texts::Texts;
 
 const LEAST_PAPERS: u32 = 4;

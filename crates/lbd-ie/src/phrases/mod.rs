@@ -9,7 +9,7 @@
 //!
 //! It must also meet AutoPhrase's tests (Shang et al. 2018) of *completeness*, that it often spans a
 //! whole noun phrase, and of *informativeness*. We have neither their knowledge base nor their
-//! part-of-speech tagger: word classes and the company that a word keeps stand in for both.
+//! part-of-speech matcher: word classes and the company that a word keeps stand in for both.
 
 mod counts;
 

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use lbd_corpus::Paper;
 use lbd_corpus::text::{fold, sentences};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::bayes::NaiveBayes;
 use crate::tokens::label_length;
 
 /// The part that a sentence plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// What was known.
@@ -47,6 +47,11 @@ impl Role {
             .into_iter()
             .find(|(_, words)| words.split(' ').any(|word| label.contains(word)))
             .map(|(role, _)| role)
+    }
+
+    /// The word by which people name it.
+    pub fn name(self) -> &'static str {
+        ["background", "objective", "method", "result", "other"][self as usize]
     }
 
     /// Whether it sets the scene: background, an objective or a method.

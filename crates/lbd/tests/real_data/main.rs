@@ -5,6 +5,8 @@
 //! ```
 
 mod discovery;
+#[cfg(all(feature = "neural", feature = "online"))]
+mod extraction;
 mod import;
 mod labelled;
 mod roles;

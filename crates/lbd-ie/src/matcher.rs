@@ -68,15 +68,15 @@ pub(crate) struct Match {
 
 /// A trie over words. The first nodes are those of single lemmas, so most words take one array lookup.
 #[derive(Clone, Debug)]
-pub(crate) struct Tagger {
+pub(crate) struct Matcher {
     edges: Ragged<Edge>,
     /// For each node, the form that ends there in any case, and the one that ends there in capitals.
     forms: Array<[u32; 2]>,
     lemmas: usize,
 }
-lbd_core::stored!(Tagger { edges, forms; lemmas });
+lbd_core::stored!(Matcher { edges, forms; lemmas });
 
-impl Tagger {
+impl Matcher {
     /// Forms are numbered by their order in `patterns`.
     pub fn new<'a>(lemmas: usize, patterns: impl IntoIterator<Item = &'a Pattern>) -> Self {
         let (mut forms, mut children) = (vec![[NONE; 2]; lemmas], HashMap::<(u32, u32), u32>::default());

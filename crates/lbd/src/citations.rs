@@ -1,0 +1,109 @@
+//! The citation graph of a corpus, and the sentences in which its papers cite each other.
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
+use lbd_core::{Ragged, Stage, checksum};
+use lbd_corpus::{Field, Paper, Place, References};
+use lbd_ie::extraction::{Citance, Span};
+use lbd_kg::CitationGraph;
+use rayon::prelude::*;
+
+use crate::{Literature, Result};
+
+/// Where a paper is first cited in another.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Marker {
+    citing: u32,
+    section: u32,
+    bytes: [u32; 2],
+}
+
+impl Literature {
+    /// Each paper without its bulk, and something that was taken from it first.
+    pub(crate) fn outlines<T: Send>(
+        &self,
+        take: impl Fn(&Paper) -> T + Sync,
+    ) -> Result<(Vec<Paper>, Vec<T>)> {
+        let places = &self.selection()?.places;
+        let stage = Stage::begin(&*self.progress, "Reading references", places.len());
+        let outline = |&place: &Place| -> Result<_> {
+            let paper = self.snapshot.paper(place)?;
+            stage.advance(1)?;
+            let (taken, Paper { abstract_text, sections, headings, authors, qualifiers, annotations, .. }) =
+                (take(&paper), Paper::default());
+            Ok((
+                Paper { abstract_text, sections, headings, authors, qualifiers, annotations, ..paper },
+                taken,
+            ))
+        };
+        places.par_iter().map(outline).collect()
+    }
+
+    /// The citations among the papers, and to the works outside them that two or more cite.
+    pub fn citation_graph(&self) -> Result<CitationGraph> {
+        let (papers, _) = self.outlines(|_| ())?;
+        let (references, mut citers) = (References::new(&papers), HashMap::<&str, usize>::default());
+        papers
+            .iter()
+            .flat_map(|paper| &paper.references)
+            .for_each(|name| *citers.entry(name).or_default() += 1);
+        let pairs = papers.iter().flat_map(|paper| {
+            let inside = references.cited_by(paper).map(|cited| papers[cited as usize].id.as_str());
+            let is_outside =
+                |name: &&String| citers[name.as_str()] > 1 && references.resolve(paper, name).is_none();
+            let cited = inside.chain(paper.references.iter().filter(is_outside).map(String::as_str));
+            Vec::from_iter(cited.filter(|cited| *cited != paper.id).map(|cited| [paper.id.as_str(), cited]))
+        });
+        Ok(CitationGraph::of_pairs(pairs))
+    }
+
+    /// For each paper, where the others first cite it.
+    pub(crate) fn find_markers(&self) -> Result<Ragged<Marker>> {
+        let own = |paper: &Paper| {
+            Vec::from_iter(Citance::markers(paper).into_iter().map(|(name, span)| (name.to_owned(), span)))
+        };
+        let ((papers, markers), places) = (self.outlines(own)?, &self.selection()?.places);
+        let (references, mut rows) = (References::new(&papers), vec![Vec::<Marker>::new(); papers.len()]);
+        for (citing, markers) in
+            markers.iter().enumerate().filter(|(citing, _)| self.is_trusted(places[*citing]))
+        {
+            for (name, Span { field, start, end }) in markers {
+                let (Some(cited), Field::Section(section)) =
+                    (references.resolve(&papers[citing], name), field)
+                else {
+                    continue;
+                };
+                let (row, marker) = (
+                    &mut rows[cited as usize],
+                    Marker {
+                        citing: citing as u32,
+                        section: *section as u32,
+                        bytes: [*start as u32, *end as u32],
+                    },
+                );
+                if cited != marker.citing && row.last().is_none_or(|last| last.citing != marker.citing) {
+                    row.push(marker);
+                }
+            }
+        }
+        Ok(rows.into_iter().collect())
+    }
+
+    /// Where the corpus's full texts cite the paper `id`: once for each citing paper, and a random 25 if there are more.
+    pub fn citances(&self, id: &str) -> Result<Vec<Citance>> {
+        self.citances_of(self.number_of(id)?)
+    }
+
+    pub(crate) fn citances_of(&self, paper: u32) -> Result<Vec<Citance>> {
+        let Some(markers) = self.markers()? else { return Ok(Vec::new()) };
+        let (mut markers, places) = (markers.get(paper as usize).to_vec(), &self.selection()?.places);
+        let id = |marker: &Marker| self.snapshot.id(places[marker.citing as usize]);
+        markers.sort_by_cached_key(|marker| checksum(format!("{} {}", self.seed, id(marker)).as_bytes()));
+        let citance = |&Marker { citing, section, bytes: [start, end] }: &Marker| {
+            let span = Span::new(Field::Section(section as usize), start as usize..end as usize);
+            self.paper_numbered(citing).map(|citing| Citance::at(&citing, span)).transpose()
+        };
+        markers.iter().take(Citance::MOST).filter_map(citance).collect()
+    }
+}
