@@ -3,10 +3,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use foldhash::HashMap;
-use lbd_core::{Array, ConceptId, Format, Stage, Strings, fingerprint};
+use lbd_core::{Array, ConceptId, Stage, Strings};
 use lbd_corpus::{Field, Paper};
 use lbd_ie::extraction::{Extraction, Extractor, GENERIC, Imported, LIKELY};
 use lbd_ie::{Kind, Kinds, name_key};
@@ -16,14 +15,13 @@ use serde::Serialize;
 
 use super::linking::{concept_of, kind_of};
 use super::report::{evidence, negates};
-use super::{ABSTRACTS, Extractors, Row, decode};
+use super::source::Source;
+use super::{Row, decode};
 use crate::indexes::Links;
-use crate::kept::{Kept, files_in};
+use crate::kept::Kept;
 use crate::subject::Resolved;
 use crate::{Literature, Quote, Result, Side};
 
-const CHOICE: Format = Format::new(b"chosen  ", 1);
-const CHOSEN: &str = "chosen";
 /// A leg of a bridge shows at most this many types of relation.
 const SHOWN: usize = 2;
 
@@ -139,46 +137,6 @@ fn voted_kinds(Links { concepts, graph }: &Links, parts: &[Part]) -> Array<Kinds
     }
     kinds.into()
 }
-
-/// The tagger that questions follow, and what it has kept.
-#[derive(PartialEq)]
-pub(crate) struct Source {
-    folder: PathBuf,
-    prefers_imported: bool,
-    /// Of those two, and of the names of its files.
-    pub hash: u128,
-}
-
-impl Source {
-    /// Makes questions follow the tagger of `extractors`. Like all that is kept, this may fail at no cost but time.
-    pub fn choose(literature: &Literature, Extractors { tagger, prefers_imported, .. }: &Extractors) {
-        let Some(folder) = literature.cache.of_models(ABSTRACTS) else { return };
-        let _ = std::fs::create_dir_all(&folder);
-        let _ = CHOICE.save(
-            &Choice { id: tagger.id().into(), prefers_imported: *prefers_imported },
-            &folder.join(CHOSEN),
-        );
-    }
-
-    pub fn find(literature: &Literature) -> Option<Self> {
-        let Choice { id, prefers_imported } =
-            CHOICE.load(&literature.cache.of_models(ABSTRACTS)?.join(CHOSEN)).ok()?;
-        let folder = literature.cache.of_model(ABSTRACTS, &id)?;
-        let names =
-            Vec::from_iter(files_in(&folder).iter().filter_map(|path| Some(path.file_name()?.to_owned())));
-        Some(Self {
-            hash: fingerprint(format!("{id} {prefers_imported} {names:?}").as_bytes()),
-            folder,
-            prefers_imported,
-        })
-    }
-}
-
-struct Choice {
-    id: String,
-    prefers_imported: bool,
-}
-lbd_core::stored!(Choice { ; id, prefers_imported });
 
 impl Findings {
     pub fn build(literature: &Literature, source: Option<&Source>) -> Result<Self> {

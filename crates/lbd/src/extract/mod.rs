@@ -1,8 +1,10 @@
 //! What each paper studies, uses and finds.
 
+mod answer;
 pub(crate) mod findings;
 mod linking;
 mod report;
+pub(crate) mod source;
 mod summary;
 
 use std::sync::Arc;
@@ -14,11 +16,11 @@ use lbd_ie::Discipline;
 use lbd_ie::extraction::{Citance, Extraction, Extractor, Imported};
 use rayon::prelude::*;
 
-pub use self::findings::Claim;
-use self::findings::Source;
-pub use self::report::{
+pub use self::answer::{
     Extracted, FoundEntity, FoundMention, FoundRelation, FoundResult, FoundSentence, WholeText,
 };
+pub use self::findings::Claim;
+use self::source::Source;
 pub use self::summary::{Counted, ExtractionSummary};
 use crate::kept::{Kept, Key, key_of};
 use crate::{Error, Literature, Result};
