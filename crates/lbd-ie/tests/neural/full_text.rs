@@ -71,6 +71,15 @@ fn accuracy(signals: Signals) -> f64 {
 }
 
 #[test]
+fn a_set_that_leaves_a_head_nothing_to_learn_is_refused_with_the_cause() {
+    let ((_folder, files), mut all) = (encoder(1), Vec::from_iter((0..8).map(example)));
+    all.iter_mut().flat_map(|labelled| &mut labelled.mentions).for_each(|mentions| mentions.truncate(4));
+    let params = FullTextParams { tagger: None, ..FullTextParams::default() };
+    let refusal = params.fit(&files, &Examples::new(all, Vec::new()).holding_out(None), &Silent).err();
+    assert!(refusal.unwrap().to_string().contains("another name of its type"));
+}
+
+#[test]
 fn without_citations_it_can_only_guess() {
     assert!(accuracy(Signals::default()) < 0.7);
 }

@@ -100,6 +100,12 @@ impl FullTextParams {
         let model = FullText::new(design.clone(), encoder, &weights, &self.graph)?;
         let (train, dev) =
             (model.examples(&examples.train, progress)?, model.examples(&examples.dev, progress)?);
+        if train.iter().all(|example| example.combinations.is_empty()) {
+            return lacks("a result whose four entities each have a mention");
+        }
+        if train.iter().all(|example| example.pairs.1.is_empty()) {
+            return lacks("a salient entity and another name of its type, which coreference is learned from");
+        }
         let under = format!("{design:?} {} {:?}", files.name(), self.tagger.as_ref().map(Model::id));
         let fingerprint = examples.fingerprint() ^ lbd_core::fingerprint(under.as_bytes());
         self.training.train(
