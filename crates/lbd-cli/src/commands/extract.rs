@@ -115,8 +115,8 @@ impl Context {
             "--full-text was given a tagger; give that to --tagger"
         );
         let load = |model: Model| -> Result<Arc<dyn Extractor>> {
-            let lazy =
-                OnDemand::new(model, Hub::from_env()).with_graph(graph_vectors(vectors.as_deref(), None)?);
+            let graph = graph_vectors(vectors.as_deref().filter(|_| model.is_for_full_text()), None)?;
+            let lazy = OnDemand::new(model, Hub::from_env()).with_graph(graph);
             let Some(encoder) = encoder else { return Ok(Arc::new(lazy)) };
             // A wrong encoder is an error even where all the answers are already kept.
             let checked = lazy.with_encoder(encoder);

@@ -37,12 +37,11 @@ impl Citance {
     /// The one around a citation's `marker` in the text of `citing`.
     pub fn at(citing: &Paper, marker: Span) -> Option<Self> {
         let text = citing.text(marker.field);
-        let mut spans = Vec::from_iter(sentences(text));
+        let spans = Vec::from_iter(sentences(text));
         // A raised number follows the full stop of the sentence that it belongs to.
         let opens = |span: &Range<usize>| {
             span.start == marker.start && !marker.text(citing).contains(char::is_alphabetic)
         };
-        spans.retain(|span| !span.is_empty());
         let at = spans.iter().rposition(|span| span.start <= marker.start)?;
         let at = at.saturating_sub(usize::from(opens(&spans[at]) && text[..marker.start].ends_with('.')));
         let (start, end) = (spans[at.saturating_sub(1)].start, spans[(at + 1).min(spans.len() - 1)].end);

@@ -12,7 +12,7 @@ use lbd_nn::candle::Tensor;
 use lbd_nn::{Linear, Pooling, Result, Weights};
 
 use super::layers::{MENTION, beside, chances_of_yes, linear, look_up, pool, scaled, table, yes_or_no_loss};
-use super::layout::Phrase;
+use super::layout::{Phrase, kind_of};
 use crate::extraction::names::{Glossary, commonest, owners};
 use crate::extraction::{GENERIC, Mention};
 
@@ -47,8 +47,7 @@ impl Names {
             let first = &mentions[members[0]];
             let lemmas = Vec::from_iter(terms(&glossary.name(first)).map(|term| lemma(term.text)));
             Name {
-                kind: commonest(members.iter().map(|&at| (phrases[at].kind, phrases[at].confidence)))
-                    .unwrap_or(0),
+                kind: kind_of(phrases, &members),
                 is_generic: first.kind == GENERIC,
                 joined: lemmas.concat().chars().take(60).collect(),
                 initials: lemmas.iter().filter_map(|lemma| lemma.chars().next()).collect(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use lbd_corpus::text::sentences;
 use lbd_corpus::{Field, Paper};
 
+use crate::extraction::names::commonest;
 use crate::extraction::{Mention, Span};
 use crate::labelled_sentences;
 
@@ -33,6 +34,11 @@ pub(super) struct Phrase {
     pub sentence: usize,
     pub kind: usize,
     pub confidence: f32,
+}
+
+/// The type that some of `phrases` vote for, each by its confidence.
+pub(super) fn kind_of(phrases: &[Phrase], mentions: &[usize]) -> usize {
+    commonest(mentions.iter().map(|&at| (phrases[at].kind, phrases[at].confidence))).unwrap_or(0)
 }
 
 fn words(paper: &Paper, sentence: Span) -> impl Iterator<Item = Span> {

@@ -7,10 +7,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 use lbd_corpus::Paper;
 
-use super::layout::{Layout, Phrase};
+use super::layout::{Layout, Phrase, kind_of};
 use crate::abbreviation::in_sentence;
 use crate::extraction::Span;
-use crate::extraction::names::{commonest, group};
+use crate::extraction::names::group;
 
 /// A name of more words is not sought again.
 const NAME_WORDS: usize = 6;
@@ -118,8 +118,7 @@ impl<'a> Mender<'a> {
     fn repeat_symbols(&mut self) {
         let mut symbols = HashMap::default();
         for same in group(self.phrases.iter().map(|phrase| self.text(&phrase.words))) {
-            let kind = commonest(same.iter().map(|&at| (self.phrases[at].kind, self.phrases[at].confidence)))
-                .unwrap_or(0);
+            let kind = kind_of(&self.phrases, &same);
             let confidence =
                 same.iter().map(|&at| self.phrases[at].confidence).sum::<f32>() / (same.len() + 1) as f32;
             let text = self.text(&self.phrases[same[0]].words);

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use lbd_corpus::Field;
 
 use super::relations::RelationDesign;
-use crate::extraction::names::{commonest, neighbours};
+use crate::extraction::names::neighbours;
 use crate::labelled::Arguments;
 use crate::neural::layers::scaled;
-use crate::neural::layout::{Layout, Phrase};
+use crate::neural::layout::{Layout, Phrase, kind_of};
 
 /// A mention is paired with at most this many that follow it in its sentence, and this many words away.
 const REACH: [usize; 2] = [24, 80];
@@ -36,10 +36,6 @@ pub(super) struct Candidates<'a> {
     pub arguments: Vec<Vec<usize>>,
     pub kinds: Vec<usize>,
     pub all: Vec<Candidate>,
-}
-
-pub(super) fn kind_of(phrases: &[Phrase], mentions: &[usize]) -> usize {
-    commonest(mentions.iter().map(|&at| (phrases[at].kind, phrases[at].confidence))).unwrap_or(0)
 }
 
 impl<'a> Candidates<'a> {

@@ -7,7 +7,7 @@ use lbd_nn::candle::{DType, Tensor};
 use lbd_nn::{Mode, ModelFiles, Pass, Task, TrainParams};
 use rayon::prelude::*;
 
-use super::candidates::{Candidates, kind_of};
+use super::candidates::Candidates;
 use super::evaluate::score;
 use super::relations::{Class, RelationDesign};
 use super::{DROPOUT, Design, Reading, Tagger};
@@ -15,7 +15,7 @@ use crate::labelled::{Arguments, Labelled, Link};
 use crate::neural::coreference::{Names, Pairs};
 use crate::neural::encoder::{Encoder, Pieces};
 use crate::neural::layers::{KERNELS, sum};
-use crate::neural::layout::{Layout, Phrase};
+use crate::neural::layout::{Layout, Phrase, kind_of};
 use crate::neural::measures::{best_threshold, gold_entities};
 use crate::neural::tags::{self, MOST_KINDS, gold_phrases};
 use crate::neural::{Examples, Model, model};
