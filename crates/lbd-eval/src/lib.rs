@@ -13,6 +13,7 @@ mod plot;
 mod probe;
 mod retrieval;
 mod roc;
+mod rouge;
 mod significance;
 mod tally;
 
@@ -21,5 +22,6 @@ pub use plot::{Grid, Panel, grid_svg, roc_svg};
 pub use probe::probe_accuracy;
 pub use retrieval::{Confusion, ndcg};
 pub use roc::Roc;
+pub use rouge::Rouge;
 pub use significance::{benjamini_hochberg, ln_hypergeometric_tail};
-pub use tally::{Average, Tally, bootstrap};
+pub use tally::{Average, Tally, bootstrap, bootstrap_mean};

@@ -1,5 +1,7 @@
 //! F1 over documents, and whether one system's is really the higher.
 
+use fastrand::Rng;
+
 use crate::Confusion;
 
 const RESAMPLES: usize = 10_000;
@@ -64,13 +66,21 @@ pub fn bootstrap(runs: &[&Tally], baselines: &[&Tally], seed: u64) -> Option<f64
     if runs.iter().chain(baselines).any(|run| run.documents.len() != count) {
         return None;
     }
-    let mut random = fastrand::Rng::with_seed(seed);
-    let mut is_no_higher = |_: &usize| {
+    Some(chance(seed, |random| {
         let [run, baseline] = [runs, baselines].map(|runs| runs[random.usize(..runs.len())]);
         let sample = Vec::from_iter((0..count).map(|_| random.usize(..count)));
         run.scores_of(sample.iter().copied())[2] <= baseline.scores_of(sample.iter().copied())[2]
-    };
-    Some(((0..RESAMPLES).filter(&mut is_no_higher).count() + 1) as f64 / (RESAMPLES + 1) as f64)
+    }))
+}
+
+/// The same for a score that is a mean over documents, given how much higher the system's is on each.
+pub fn bootstrap_mean(gains: &[f64], seed: u64) -> f64 {
+    chance(seed, |random| gains.iter().map(|_| gains[random.usize(..gains.len())]).sum::<f64>() <= 0.0)
+}
+
+fn chance(seed: u64, happens: impl Fn(&mut Rng) -> bool) -> f64 {
+    let mut random = Rng::with_seed(seed);
+    ((0..RESAMPLES).filter(|_| happens(&mut random)).count() + 1) as f64 / (RESAMPLES + 1) as f64
 }
 
 #[cfg(test)]
@@ -103,6 +113,7 @@ mod tests {
         assert!((p(&[&run(0..26)], &run(0..20)) - 0.0015).abs() < 0.001);
         assert!(p(&[&run(14..40)], &run(0..20)) > 0.1);
         assert!((p(&[&run(0..36), &run(0..18)], &run(0..20)) - 0.5).abs() < 0.02);
+        assert!((bootstrap_mean(&[[1.0; 6].as_slice(), &[0.0; 34]].concat(), 1) - 0.0015).abs() < 0.001);
         assert_eq!(bootstrap(&[], &[&run(0..1)], 1), None);
     }
 }
