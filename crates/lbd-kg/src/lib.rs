@@ -2,7 +2,9 @@
 //! C, but never A with C, then A and C may be linked.
 //!
 //! It also has the [signals](Period) and the [history](History) by which links are predicted, and MOLIERE's
-//! layered [network](Network), and graphs of [relations](RelationGraph) and [citations](CitationGraph). The graph knows concepts and papers only by number.
+//! layered [network](Network), and graphs of [relations](RelationGraph) and [citations](CitationGraph). For
+//! the map of an area there are [PageRank](Bibliography), the [ties](SimilarityParams) between papers, and
+//! [communities](WeightedGraph). The graphs know concepts and papers only by number.
 //!
 //! ```
 //! use lbd_core::{ConceptId, Occurrence, Places};
@@ -18,17 +20,22 @@
 //! assert_eq!(bridges[0].concept, viscosity);
 //! ```
 
+mod bibliography;
 mod bridge;
 mod citations;
+mod communities;
 mod graph;
 mod history;
 mod network;
 mod profile;
 mod relations;
 mod signals;
+mod similarity;
 
+pub use bibliography::Bibliography;
 pub use bridge::{Bridge, pooled_score};
 pub use citations::CitationGraph;
+pub use communities::WeightedGraph;
 pub use graph::{Cooccurrence, Subject};
 pub use history::{History, Trial};
 pub use network::{Layer, Network, Node};
@@ -37,3 +44,4 @@ pub use relations::{Edge, RelationGraph};
 /// A set of papers, by their numbers.
 pub use roaring::RoaringBitmap as PaperSet;
 pub use signals::{Period, Popularity, Signals, Signature};
+pub use similarity::{SimilarityParams, Tie};
