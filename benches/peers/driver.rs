@@ -1,6 +1,7 @@
 //! Our side of the scripts. It reads a script's files, and prints a line of numbers for each run.
 
 mod engine;
+mod review;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -40,6 +41,8 @@ fn main() -> Result<()> {
         }
         ["search", vectors, queries, truth, breadths @ ..] => search([vectors, queries, truth], breadths)?,
         ["story", texts, weights, theta, ends @ ..] => story(texts, weights, theta.parse()?, ends)?,
+        ["louvain", edges, nodes, runs] => review::louvain(edges, nodes.parse()?, runs.parse()?)?,
+        ["rouge", pairs] => review::rouge(pairs)?,
         ["engine", request] => engine::run(request.as_ref())?,
         _ => bail!("run a script in benches/peers"),
     }

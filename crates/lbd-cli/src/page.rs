@@ -1,8 +1,7 @@
 //! Text laid out for a person to read.
 
-use std::fmt::Display;
-
 use console::{Term, style};
+pub use lbd::{counted as count, grouped as number};
 use textwrap::Options;
 
 /// Longer lines are hard to read, however wide the terminal is.
@@ -26,19 +25,6 @@ pub fn dim(text: &str) -> String {
 
 pub fn warning(text: &str) -> String {
     style(printable(text)).yellow().to_string()
-}
-
-/// "13,583".
-pub fn number(count: impl Display) -> String {
-    let digits = count.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// "1 paper", "13,583 papers".
-pub fn count(count: impl Display, noun: &str) -> String {
-    let count = number(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 pub struct Page {

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use foldhash::HashMap;
-use lbd_core::Ragged;
+use lbd_core::{Ragged, checksum};
 use rayon::prelude::*;
 
 use crate::text::fold;
@@ -29,6 +29,36 @@ pub fn resolve_citations(papers: &[impl Borrow<Paper> + Sync]) -> Ragged<u32> {
     };
     let rows: Vec<Vec<u32>> = papers.par_iter().map(Borrow::borrow).enumerate().map(cited_by).collect();
     rows.into_iter().collect()
+}
+
+/// For each paper, a number for each work that it cites, perhaps with repeats: the work's position in `papers`, or for one
+/// outside them a higher number. Two references that share an id or a distinctive title get the same.
+pub fn resolve_works(papers: &[impl Borrow<Paper> + Sync]) -> Vec<Vec<u32>> {
+    let references = References::new(papers);
+    let key = |name: &str| match Scheme::recognize(name) {
+        Some((Scheme::Pmid, id)) => Some(id),
+        Some((scheme, id)) => Some(scheme.key(&id)),
+        None if name.contains(' ') => Some(fold(name)).filter(|title| title.len() >= DISTINCTIVE_TITLE_BYTES),
+        None => Some(name.to_owned()),
+    };
+    let split = |paper: &Paper| {
+        let outside = paper.references.iter().filter(|name| references.resolve(paper, name).is_none());
+        let keys = outside.map(|name| {
+            Vec::from_iter(paper.reference_names(name).filter_map(key).map(|key| checksum(key.as_bytes())))
+        });
+        (Vec::from_iter(references.cited_by(paper)), Ragged::from_iter(keys))
+    };
+    let parts: Vec<_> = papers.par_iter().map(Borrow::borrow).map(split).collect();
+    let (mut numbers, mut unused) = (HashMap::<u64, u32>::default(), papers.len() as u32..);
+    let mut number = |keys: &[u64]| {
+        let number = keys.iter().find_map(|key| numbers.get(key).copied()).or_else(|| unused.next())?;
+        keys.iter().for_each(|&key| _ = numbers.entry(key).or_insert(number));
+        Some(number)
+    };
+    parts
+        .into_iter()
+        .map(|(inside, outside)| inside.into_iter().chain(outside.iter().filter_map(&mut number)).collect())
+        .collect()
 }
 
 /// Some papers, by each kind of name that a reference may give them. A name that several share finds none.
@@ -121,6 +151,14 @@ mod tests {
             Paper { title: "Editorial note".into(), ..citing("e", &[]) },
         ];
         assert_eq!(resolve_citations(&papers).get(0), [1, 2, 3]);
+    }
+
+    #[test]
+    fn works_outside_the_papers_are_the_same_under_any_shared_name() {
+        let mut first = citing("a", &["b", "Ibid again"]);
+        first.add_reference(["77".into(), "10.5555/X".into()]);
+        let works = resolve_works(&[first, citing("b", &["doi:10.5555/x", "Ibid again", "PMID:77"])]);
+        assert_eq!(works, [vec![1, 2, 3], vec![3, 4, 3]]);
     }
 
     #[test]

@@ -40,7 +40,7 @@ mod store;
 pub mod text;
 
 pub use annotation::{Annotation, Relation};
-pub use citations::{References, resolve_citations};
+pub use citations::{References, resolve_citations, resolve_works};
 pub use error::{Error, Problem, Result};
 pub use heading::QUALIFIERS;
 pub use paper::{AbstractPart, Citation, Field, Paper, Section};

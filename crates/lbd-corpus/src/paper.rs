@@ -216,6 +216,11 @@ impl Paper {
         Scheme::ALL.into_iter().map(|scheme| (scheme, self.id_in(scheme))).filter(|(_, id)| !id.is_empty())
     }
 
+    /// The address of its page, by its DOI or else by another public id.
+    pub fn link(&self) -> Option<String> {
+        self.public_ids().min_by_key(|(scheme, _)| *scheme != Scheme::Doi).map(|(scheme, id)| scheme.link(id))
+    }
+
     /// Its id and aliases, which mean something only to the files that gave them.
     pub(crate) fn own_ids(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.id).chain(&self.aliases).map(String::as_str).filter(|id| !id.is_empty())

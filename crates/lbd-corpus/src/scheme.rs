@@ -40,6 +40,24 @@ impl Scheme {
         }
     }
 
+    /// The address of a work's page. The id is escaped, so that it stays one address in any markup.
+    pub fn link(self, id: &str) -> String {
+        let start = match self {
+            Self::Pmid => "pubmed.ncbi.nlm.nih.gov/",
+            Self::Doi => "doi.org/",
+            Self::Pmcid => "pmc.ncbi.nlm.nih.gov/articles/",
+            Self::Arxiv => "arxiv.org/abs/",
+            Self::Anthology => "aclanthology.org/",
+            Self::OpenAlex => "openalex.org/",
+            Self::S2 => "api.semanticscholar.org/CorpusID:",
+        };
+        let escaped = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._/:".contains(&byte) {
+            true => char::from(byte).into(),
+            false => format!("%{byte:02X}"),
+        };
+        format!("https://{start}{}", String::from_iter::<Vec<String>>(id.bytes().map(escaped).collect()))
+    }
+
     /// What precedes the id in the addresses of this scheme.
     fn addresses(self) -> &'static [&'static str] {
         match self {

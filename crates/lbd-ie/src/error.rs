@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 /// Why a model for extraction cannot be trained, read or run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,31 +16,7 @@ pub enum Error {
         /// Why not.
         reason: String,
     },
-    /// A folder holds no model that can be used.
-    #[error("{} is not a usable model: {reason}", path.display())]
-    Model {
-        /// The folder, or the name of a shipped model.
-        path: PathBuf,
-        /// What is wrong.
-        reason: String,
-    },
-    /// An adapter is given another encoder than its own.
-    #[error("{model} was trained on the encoder {base}, and fits no other; train one for {given}")]
-    OtherEncoder {
-        /// The model's name.
-        model: String,
-        /// Its own encoder.
-        base: String,
-        /// The one that was given.
-        given: String,
-    },
-    /// A trained model would be written over.
-    #[error("{} already holds a model; name another folder, or delete that one", path.display())]
-    Occupied {
-        /// The folder.
-        path: PathBuf,
-    },
-    /// An encoder cannot be had, run or trained.
+    /// A model cannot be had, run or trained.
     #[cfg(feature = "neural")]
     #[error(transparent)]
     Neural(#[from] lbd_nn::Error),

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 /// Runs differ by about a hundredth in modularity, and the best of these is kept.
-const RUNS: u64 = 8;
+const RUNS: u64 = 4;
 /// A move must gain this share of its node's weight, so that rounding cannot make it go back and forth.
 const LEAST_GAIN: f64 = 1e-5;
 /// Where there are too few communities, the resolution is raised by this factor, so many times at most.
@@ -117,7 +117,7 @@ impl WeightedGraph {
     /// Each node's community, numbered from the largest, by the Louvain method (Blondel et al. 2008).
     ///
     /// Nodes are moved again on the way back from each merged graph (Rotta and Noack 2011), only those next to a move are
-    /// looked at again (Traag et al. 2019), and the best of eight runs is kept. Each costs a few passes over the edges.
+    /// looked at again (Traag et al. 2019), and the best of four runs is kept. Each costs a few passes over the edges.
     pub fn louvain(&self, resolution: f64, seed: u64) -> Vec<u32> {
         let run = |run: u64| {
             let mut random = Rng::with_seed(seed.wrapping_mul(RUNS).wrapping_add(run));

@@ -54,6 +54,30 @@ pub enum Error {
         /// What it may be.
         supported: &'static str,
     },
+    /// A folder holds no model that can be used.
+    #[error("{} is not a usable model: {reason}", path.display())]
+    Unusable {
+        /// The folder, or the name of a shipped model.
+        path: PathBuf,
+        /// What is wrong.
+        reason: String,
+    },
+    /// An adapter is given another encoder than its own.
+    #[error("{model} was trained on the encoder {base}, and fits no other; train one for {given}")]
+    OtherEncoder {
+        /// The model's name.
+        model: String,
+        /// Its own encoder.
+        base: String,
+        /// The one that was given.
+        given: String,
+    },
+    /// A trained model would be written over.
+    #[error("{} already holds a model; name another folder, or delete that one", path.display())]
+    Occupied {
+        /// The folder.
+        path: PathBuf,
+    },
     /// A setting or an input is out of range.
     #[error("{name} must be {range}")]
     Parameter {

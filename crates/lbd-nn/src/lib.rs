@@ -32,6 +32,7 @@ mod pass;
 mod t5;
 mod tokenizer;
 mod train;
+mod tuned;
 mod weights;
 
 pub use batch::Batch;
@@ -49,4 +50,5 @@ pub use pass::Pass;
 pub use t5::{T5, T5Config};
 pub use tokenizer::{Tokenized, Tokenizer};
 pub use train::{Epoch, Task, TrainParams};
+pub use tuned::{Card, Tuned};
 pub use weights::{Mode, Weights};

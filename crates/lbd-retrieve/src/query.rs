@@ -63,6 +63,16 @@ impl Query {
             Self::Not(_) => Vec::new(),
         }
     }
+
+    /// The same as text: each phrase, and each word but function words.
+    pub fn terms(&self) -> Vec<&str> {
+        let terms = self.wanted().into_iter().flat_map(|part| match part {
+            Self::Words(words) => crate::index::units(words),
+            Self::Phrase(phrase) => vec![phrase.as_str()],
+            _ => Vec::new(),
+        });
+        terms.collect()
+    }
 }
 
 fn lexemes(text: &str, has_brackets: bool) -> Vec<Lexeme> {

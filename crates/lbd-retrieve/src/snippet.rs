@@ -5,8 +5,8 @@ use std::ops::Range;
 use lbd_corpus::text::{sentences, terms};
 use lbd_corpus::{Field, Paper};
 
+use crate::Query;
 use crate::analyzer::stem_of;
-use crate::{Query, index};
 
 /// The sentence of a paper that best matches a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,11 +28,7 @@ pub struct Highlighter {
 impl Highlighter {
     /// For what `query` asks for.
     pub fn new(query: &Query) -> Self {
-        Self::of_phrases(query.wanted().into_iter().flat_map(|part| match part {
-            Query::Words(words) => index::units(words),
-            Query::Phrase(phrase) => vec![phrase.as_str()],
-            _ => Vec::new(),
-        }))
+        Self::of_phrases(query.terms())
     }
 
     /// For these phrases.
@@ -45,6 +41,12 @@ impl Highlighter {
     /// The bytes of each match in `text`.
     pub fn marks(&self, text: &str) -> Vec<Range<usize>> {
         self.matches(text).into_iter().map(|(_, span)| span).collect()
+    }
+
+    /// The share of the words and phrases that `text` has. With none to find it is 1.
+    pub fn coverage(&self, text: &str) -> f32 {
+        let found = self.matches(text).chunk_by(|one, next| one.0 == next.0).count();
+        if self.phrases.is_empty() { 1.0 } else { found as f32 / self.phrases.len() as f32 }
     }
 
     /// The first of the sentences, outside the title, that match the most different parts of the query.

@@ -12,7 +12,7 @@ use crate::Result;
 /// The folder, in a corpus, of what may be deleted at any time.
 pub(crate) const DERIVED: &str = "derived";
 /// Raise it with any change to what an index would hold, such as to a word list or a score.
-const RECIPE: u32 = 2;
+const RECIPE: u32 = 3;
 /// A temporary file this old was left by a process that was killed.
 const ABANDONED: Duration = Duration::from_secs(3600);
 

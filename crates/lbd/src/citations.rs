@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use lbd_core::{Ragged, Stage, checksum};
-use lbd_corpus::{Field, Paper, Place, References};
+use lbd_corpus::{Field, Paper, Place, References, resolve_works};
 use lbd_ie::extraction::{Citance, Span};
-use lbd_kg::CitationGraph;
+use lbd_ie::labelled::Labelled;
+use lbd_kg::{Bibliography, CitationGraph};
 use rayon::prelude::*;
 
 use crate::{Literature, Result};
@@ -58,6 +59,18 @@ impl Literature {
         Ok(CitationGraph::of_pairs(pairs))
     }
 
+    /// A retracted paper cites nothing.
+    pub(crate) fn build_bibliography(&self) -> Result<Bibliography> {
+        let ((papers, _), places) = (self.outlines(|_| ())?, &self.selection()?.places);
+        let mut works = resolve_works(&papers);
+        works
+            .iter_mut()
+            .zip(places.iter())
+            .filter(|(_, place)| !self.is_trusted(**place))
+            .for_each(|(own, _)| own.clear());
+        Ok(Bibliography::new(works))
+    }
+
     /// For each paper, where the others first cite it.
     pub(crate) fn find_markers(&self) -> Result<Ragged<Marker>> {
         let own = |paper: &Paper| {
@@ -93,6 +106,22 @@ impl Literature {
     /// Where the corpus's full texts cite the paper `id`: once for each citing paper, and a random 25 if there are more.
     pub fn citances(&self, id: &str) -> Result<Vec<Citance>> {
         self.citances_of(self.number_of(id)?)
+    }
+
+    /// The papers that the corpus's full texts cite, each with its [citances](Self::citances).
+    pub fn cited_papers(&self) -> Result<Vec<Labelled>> {
+        let Some(markers) = self.markers()? else { return Ok(Vec::new()) };
+        let cited = (0..markers.len() as u32)
+            .into_par_iter()
+            .filter(|&paper| !markers.get(paper as usize).is_empty());
+        let labelled = |number| {
+            Ok(Labelled {
+                paper: self.paper_numbered(number)?,
+                citances: self.citances_of(number)?,
+                ..Labelled::default()
+            })
+        };
+        cited.map(labelled).collect()
     }
 
     pub(crate) fn citances_of(&self, paper: u32) -> Result<Vec<Citance>> {

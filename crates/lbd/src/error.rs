@@ -26,6 +26,23 @@ pub enum Error {
         /// The paper.
         id: String,
     },
+    /// A sentence scorer failed.
+    #[error(transparent)]
+    Review(Box<lbd_gen::Error>),
+    /// A map would have no papers, or too many.
+    #[error("a map holds from 1 to {} papers, and not {papers}", crate::MapParams::MOST_PAPERS)]
+    MapSize {
+        /// How many were asked for.
+        papers: usize,
+    },
+    /// A map has no topic with the number.
+    #[error("there is no topic {number}; they are numbered from 1 to {topics}")]
+    UnknownTopic {
+        /// As it was given.
+        number: usize,
+        /// How many there are.
+        topics: usize,
+    },
     /// The settings of a story are out of range.
     #[error(transparent)]
     Story(lbd_story::Error),
@@ -155,6 +172,15 @@ impl From<lbd_ie::Error> for Error {
         match error {
             lbd_ie::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
             error => Self::Extraction(error),
+        }
+    }
+}
+
+impl From<lbd_gen::Error> for Error {
+    fn from(error: lbd_gen::Error) -> Self {
+        match error {
+            lbd_gen::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Review(Box::new(error)),
         }
     }
 }

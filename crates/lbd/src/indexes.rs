@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use lbd_core::{Array, Format, Ragged, Stage, Stored, fingerprint};
 use lbd_corpus::{Batch, Paper, Place, Selection};
 use lbd_ie::{Concepts, Tokens, Vocabulary};
-use lbd_kg::Cooccurrence;
+use lbd_kg::{Bibliography, Cooccurrence};
 use lbd_retrieve::{KeywordIndex, Shard};
 use lbd_story::{Clusters, Lattice, LatticeParams};
 use lbd_topic::PolyMulti;
@@ -33,6 +33,7 @@ const LATTICE: Format = Format::new(b"lattice ", 1);
 const CLUSTERS: Format = Format::new(b"clusters", 1);
 const DIGESTS: Format = Format::new(b"digests ", 1);
 const MARKERS: Format = Format::new(b"markers ", 1);
+const BIBLIOGRAPHY: Format = Format::new(b"bibliogr", 1);
 const FINDINGS: Format = Format::new(b"findings", 1);
 
 #[derive(Default)]
@@ -41,6 +42,7 @@ pub(crate) struct Indexes {
     markers: OnceLock<Option<Ragged<Marker>>>,
     /// With the kept extractions that it was made from, since `extract` adds to those.
     findings: Mutex<Option<(Option<Source>, Arc<Findings>)>>,
+    bibliography: OnceLock<Bibliography>,
     selection: OnceLock<Selection>,
     links: OnceLock<Links>,
     keywords: OnceLock<KeywordIndex>,
@@ -174,6 +176,12 @@ impl Literature {
         let load = || self.cached(MARKERS, self.includes_retracted).load_or_build(|| self.find_markers());
         let find = || self.digests()?.iter().any(|digest| digest.has_markers > 0).then(load).transpose();
         Ok(get_or_build(&self.indexes.markers, find)?.as_ref())
+    }
+
+    pub(crate) fn bibliography(&self) -> Result<&Bibliography> {
+        let load =
+            || self.cached(BIBLIOGRAPHY, self.includes_retracted).load_or_build(|| self.build_bibliography());
+        get_or_build(&self.indexes.bibliography, load)
     }
 
     pub(crate) fn findings(&self) -> Result<Arc<Findings>> {

@@ -6,7 +6,7 @@ use lbd_core::Format;
 use lbd_corpus::{Hidden, resolve_citations};
 use serde::{Deserialize, Serialize};
 
-use crate::{Literature, Result};
+use crate::{Literature, Note, Result};
 
 const INFO: Format = Format::new(b"info    ", 1);
 
@@ -20,6 +20,13 @@ pub struct Extent {
     pub until: Option<i32>,
     /// How many are out of scope.
     pub hidden: Hidden,
+}
+
+impl Extent {
+    /// All that a reader of an answer must know: how many papers were hidden, and then its `notes`.
+    pub fn cautions(&self, notes: &[Note]) -> Vec<String> {
+        Note::of_hidden(self.hidden).iter().chain(notes).map(Note::to_string).collect()
+    }
 }
 
 /// What a corpus holds and lacks.

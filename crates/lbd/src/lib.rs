@@ -39,8 +39,10 @@ mod indexes;
 mod info;
 mod kept;
 mod literature;
+mod map;
 mod meaning;
 mod note;
+mod review;
 mod score;
 mod search;
 mod story;
@@ -65,13 +67,15 @@ pub use lbd_ie::{Kind, Vocabulary};
 #[cfg(feature = "neural")]
 pub use lbd_nn as nn;
 pub use literature::Literature;
-pub use note::Note;
+pub use map::{Area, Leader, Map, MapParams, MapTopic, MappedPaper, Order, Overview, Rising, YearCount};
+pub use note::{Note, counted, grouped};
+pub use review::{CitingSentence, Entry, Review, ReviewParams, ReviewTopic};
 pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
 pub use search::{Hit, Search, SearchMode};
 pub use story::{Stories, Story, StoryEnd, StoryPaper, StoryParams, StoryStage};
 pub use subject::{Matched, Subject};
 pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};
 pub use {
-    lbd_core as core, lbd_corpus as corpus, lbd_embed as embed, lbd_eval as eval, lbd_ie as ie, lbd_kg as kg,
-    lbd_retrieve as retrieve, lbd_story as storytelling, lbd_topic as topic,
+    lbd_core as core, lbd_corpus as corpus, lbd_embed as embed, lbd_eval as eval, lbd_gen as generation,
+    lbd_ie as ie, lbd_kg as kg, lbd_retrieve as retrieve, lbd_story as storytelling, lbd_topic as topic,
 };

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lbd_core::{Embedder, Progress, Silent};
-use lbd_corpus::{Paper, Place, Scope, Snapshot};
+use lbd_corpus::text::fold;
+use lbd_corpus::{Paper, Place, Scheme, Scope, Snapshot};
 use lbd_ie::Vocabulary;
 
-use crate::Result;
 use crate::cache::Cache;
 use crate::indexes::Indexes;
+use crate::{Error, Result};
 
 /// A corpus as it stood when it was opened, and the questions that can be put to it.
 ///
@@ -105,6 +106,30 @@ impl Literature {
     /// The paper that has `id` as any of its ids.
     pub fn paper(&self, id: &str) -> Result<Paper> {
         self.paper_numbered(self.number_of(id)?)
+    }
+
+    /// The id of the paper that `record`, from some other list, stands for: by a public id, or else by its title. A record with
+    /// no title is also found by its own id, which may be any of the paper's.
+    pub fn identify(&self, record: &Paper) -> Result<Option<String>> {
+        let public = record.public_ids().map(|(scheme, id)| format!("{}:{id}", scheme.name()));
+        let mut names = public.chain(record.title.is_empty().then(|| record.id.clone()));
+        if let Some(number) = names.find_map(|name| self.number_of(&name).ok()) {
+            return Ok(Some(self.paper_numbered(number)?.id));
+        }
+        let title = fold(&record.title);
+        let holders = (!title.is_empty())
+            .then(|| Ok::<_, Error>(self.keywords()?.papers_with(&record.title)?))
+            .transpose()?;
+        for number in holders.into_iter().flatten() {
+            let paper = self.paper_numbered(number)?;
+            let agrees = |(scheme, id): (Scheme, &str)| {
+                ["", id].iter().any(|id| paper.id_in(scheme).eq_ignore_ascii_case(id))
+            };
+            if fold(&paper.title) == title && record.public_ids().all(agrees) {
+                return Ok(Some(paper.id));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn number_of(&self, id: &str) -> Result<u32> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use lbd_corpus::Hidden;
 use lbd_ie::Kind;
 use serde::{Serialize, Serializer};
 
@@ -102,6 +103,53 @@ pub enum Note {
     },
     /// The type is known only from extraction, and there has been none.
     NotExtracted(Kind),
+    /// Papers that are out of scope.
+    Hidden(Hidden),
+    /// No paper has all the terms of a query.
+    NoneWithAll {
+        /// Each term, and how many papers have it.
+        terms: Vec<(String, usize)>,
+        /// Concepts with names like those of the terms that none has.
+        near: Vec<String>,
+    },
+    /// No paper shares a telling word with a text.
+    NothingNear,
+    /// An area has more papers than its map.
+    PartlyMapped {
+        /// How many are on the map.
+        mapped: usize,
+        /// How many there are.
+        matching: usize,
+    },
+    /// Papers that were left out, since only their full text matches.
+    InPassing(usize),
+    /// No citations join the papers of a map.
+    TextAlone,
+    /// Papers that a review quotes by their titles.
+    Titles(usize),
+    /// No paper of a review has more than a title.
+    NoAbstracts,
+    /// The sentences of a review were scored without the model, for this reason.
+    NoModel(String),
+}
+
+impl Note {
+    /// The note on hidden papers, if there are any.
+    pub fn of_hidden(hidden: Hidden) -> Option<Self> {
+        (hidden != Hidden::default()).then_some(Self::Hidden(hidden))
+    }
+}
+
+/// "13,583".
+pub fn grouped(count: impl fmt::Display) -> String {
+    let digits = count.to_string();
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+/// "1 paper", "13,583 papers".
+pub fn counted(count: impl fmt::Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 fn some_of(names: &[String]) -> String {
@@ -155,6 +203,24 @@ impl fmt::Display for Note {
                 write!(f, "Relations and types come from {read} of the {papers} papers (tagger: {names}). They can be wrong, so read the sentence.")
             }
             Self::NotExtracted(kind) => write!(f, "Which concepts are of the type {kind} is known only once the papers have been extracted with the science tagger."),
+            Self::NoneWithAll { terms, .. } if terms.is_empty() => f.write_str("The query has no word to look for."),
+            Self::NoneWithAll { terms, near } => {
+                let counts = Vec::from_iter(terms.iter().map(|(term, papers)| format!("{term:?} is in {papers}")));
+                let cure = if near.is_empty() { "Use fewer or other words, or add papers.".into() } else { format!("Did you mean: {}?", some_of(near)) };
+                write!(f, "No paper matches the whole query: {}. {cure}", some_of(&counts))
+            }
+            Self::NothingNear => f.write_str("No paper shares a telling word with it. Give more text, or add papers on its subject."),
+            Self::PartlyMapped { mapped, matching } => write!(f, "Only the first {} of the {} papers are mapped.", grouped(mapped), grouped(matching)),
+            Self::InPassing(papers) => write!(f, "Papers left out, since they have the query only in their full text: {papers}. A search finds them."),
+            Self::TextAlone => f.write_str("The corpus holds no citations that join these papers, so the topics rest on their text alone."),
+            Self::Titles(papers) => write!(f, "Papers quoted by their titles, since they have no abstract, or no sentence that states their own work and stands alone: {papers}."),
+            Self::NoAbstracts => f.write_str("These papers have no abstracts, so their titles are quoted. Add an export with abstracts, or fill them in from the online sources."),
+            Self::NoModel(reason) => write!(f, "The model cannot be had, so the sentences were scored without it, by the words that each paper repeats. The cause: {reason}."),
+            Self::Hidden(Hidden { later, undated, untagged }) => {
+                let causes = [(later, "published later"), (undated, "with no year"), (untagged, "without the tag")];
+                let causes = causes.iter().filter(|(papers, _)| **papers > 0).map(|(papers, cause)| format!("{} {cause}", grouped(papers)));
+                write!(f, "Papers hidden: {}.", Vec::from_iter(causes).join(", "))
+            }
             Self::NoHits => f.write_str("No paper matches. Check the spelling, or use fewer quotes and operators."),
         }
     }

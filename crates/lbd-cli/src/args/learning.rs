@@ -16,6 +16,9 @@ pub enum Train {
     /// Key entities and results in whole papers
     #[command(after_help = "Example: lbd train full-text scirex/train.jsonl --out my-reader")]
     FullText(TrainFullText),
+    /// The sentences that stand for papers in a review
+    #[command(after_help = "Example: lbd train review --out my-reviewer")]
+    Review(TrainReview),
     /// DeepWalk vectors for the corpus's citation graph
     #[command(after_help = "Example: lbd train graph --around labelled.jsonl --out vectors.jsonl")]
     Graph(TrainGraph),
@@ -51,10 +54,10 @@ pub struct Training {
     /// The encoder: a folder, or a name on the Hugging Face hub
     #[arg(long, default_value = lbd::nn::MINI_LM, value_name = "NAME")]
     pub model: String,
-    /// Passes over the fully labelled papers [default: 20 for a tagger, 6 for full text]
+    /// Passes over the fully labelled papers [default: 20 for a tagger, 6 for full text, 3 for reviews]
     #[arg(long, value_parser = range(1..=10_000), value_name = "N")]
     pub epochs: Option<usize>,
-    /// The peak learning rate [default: 0.001 for a tagger's adapter, 0.002 for full text]
+    /// The peak learning rate [default: 0.002 for full text, else 0.001]
     #[arg(long, value_parser = super::fraction, value_name = "R")]
     pub rate: Option<f32>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark
@@ -104,6 +107,22 @@ pub struct TrainFullText {
     pub citation_tf_idf: bool,
 }
 
+#[derive(clap::Args)]
+#[command(mut_arg("files", |arg| arg.required(false).help(CITED_FILES)))]
+pub struct TrainReview {
+    #[command(flatten)]
+    pub training: Training,
+    /// Learn from the corpus as well as from FILES
+    #[arg(long)]
+    pub with_corpus: bool,
+    /// Train the baseline, which classifies sentences as in the best summary or not
+    #[arg(long)]
+    pub classify: bool,
+}
+
+const CITED_FILES: &str =
+    "Papers with their citances, as JSON lines [default: the papers of the corpus that its full texts cite]";
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
     Early,
@@ -128,9 +147,35 @@ pub enum Evaluate {
     /// Key entities and results in whole papers
     #[command(after_help = "Example: lbd evaluate full-text scirex/dev.jsonl")]
     FullText(Testing),
+    /// The sentences that stand for papers in a review, by ROUGE against those that cite the papers
+    #[command(
+        after_help = "Example: lbd evaluate review scisummnet/test.jsonl --of my-reviewer --against review"
+    )]
+    Review(EvaluateReview),
     /// DeepWalk, by how well its vectors tell the classes of a graph's works
     #[command(after_help = "Example: lbd evaluate graph cora.edges.tsv cora.labels.tsv")]
     Graph(EvaluateGraph),
+}
+
+#[derive(clap::Args)]
+pub struct EvaluateReview {
+    #[arg(help = CITED_FILES)]
+    pub files: Vec<PathBuf>,
+    /// The scorer: review, classifier, surface or a folder
+    #[arg(long, default_value = "review", value_name = "NAME")]
+    pub of: PathBuf,
+    /// Test whether it beats this one; it can be repeated
+    #[arg(long, default_values = ["classifier", "surface"], value_name = "NAME")]
+    pub against: Vec<PathBuf>,
+    /// Hide the full texts
+    #[arg(long)]
+    pub abstracts: bool,
+    /// Where the scorers' encoder is [default: as their cards say]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// The encoding of files that are not UTF-8 and have no byte-order mark
+    #[arg(long)]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(clap::Args)]

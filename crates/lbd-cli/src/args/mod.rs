@@ -3,6 +3,7 @@
 mod extract;
 mod fetch;
 mod learning;
+mod review;
 mod scoring;
 mod story;
 
@@ -20,8 +21,10 @@ use lbd::{ConnectParams, DiscoverParams, Kind};
 pub use self::extract::Extract;
 pub use self::fetch::{Common, Fetch, Online};
 pub use self::learning::{
-    Evaluate, EvaluateGraph, Testing, Train, TrainFullText, TrainGraph, TrainTagger, Training,
+    Evaluate, EvaluateGraph, EvaluateReview, Testing, Train, TrainFullText, TrainGraph, TrainReview,
+    TrainTagger, Training,
 };
+pub use self::review::{Mapping, Review};
 pub use self::scoring::{Score, Validate};
 pub use self::story::{Story, Successors};
 
@@ -57,7 +60,7 @@ pub struct Global {
     /// Print a list of results as CSV
     #[arg(long, global = true)]
     pub csv: bool,
-    /// Print the papers behind the result of search, discover, connect or story, in this format
+    /// Print the papers behind the result of search, discover, connect, story or review, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
     /// The seed of every random step
@@ -99,14 +102,20 @@ pub enum Command {
         #[arg(required = true)]
         ids: Vec<String>,
     },
-    /// Write out the papers
+    /// Write out the papers, or their map
     #[command(after_help = "Example: lbd export --format csv > papers.csv")]
     Export {
         /// Only these papers, by any of their ids
+        #[arg(conflicts_with_all = ["near", "draft", "list"])]
         ids: Vec<String>,
         /// JSON lines keep everything, and RIS and BibTeX read back equal
         #[arg(long, value_enum, default_value = "jsonl")]
         format: Format,
+        /// Map the papers that match all of these words
+        #[arg(long, conflicts_with_all = ["ids", "near", "draft", "list"], help_heading = "Options of a map")]
+        query: Option<String>,
+        #[command(flatten, next_help_heading = "Options of a map")]
+        mapping: Mapping,
     },
     /// Find papers by their words or their meaning
     #[command(after_help = "Example: lbd search '\"fish oil\" AND (platelet OR viscosity) NOT rats'")]
@@ -126,6 +135,9 @@ pub enum Command {
     /// Which chain of papers leads from here to there?
     #[command(after_help = "Example: lbd story \"apolipoprotein E; clusterin\" microglia --avoid mice")]
     Story(Story),
+    /// What is known about this area?
+    #[command(after_help = "Example: lbd review microglia --papers 20 --latex microglia.tex")]
+    Review(Review),
     /// What does this paper study, use and find?
     #[command(after_help = "Example: lbd extract 91820")]
     Extract(Extract),
@@ -207,15 +219,21 @@ pub enum Format {
     Csv,
     Ris,
     Bibtex,
+    /// The map of the papers, as JSON for VOSviewer
+    Vosviewer,
+    /// The map of the papers, for Gephi, Cytoscape or igraph
+    Graphml,
 }
 
-impl From<Format> for ExportFormat {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Jsonl => Self::JsonLines,
-            Format::Csv => Self::Csv,
-            Format::Ris => Self::Ris,
-            Format::Bibtex => Self::Bibtex,
+impl Format {
+    /// `None` for those of a map.
+    pub fn papers(self) -> Option<ExportFormat> {
+        match self {
+            Self::Jsonl => Some(ExportFormat::JsonLines),
+            Self::Csv => Some(ExportFormat::Csv),
+            Self::Ris => Some(ExportFormat::Ris),
+            Self::Bibtex => Some(ExportFormat::Bibtex),
+            Self::Vosviewer | Self::Graphml => None,
         }
     }
 }
@@ -319,7 +337,11 @@ impl Args {
         let Global { json, csv, export, until, within, .. } = &self.global;
         let is_question = matches!(
             self.command,
-            Command::Search(_) | Command::Discover(_) | Command::Connect(_) | Command::Story(_)
+            Command::Search(_)
+                | Command::Discover(_)
+                | Command::Connect(_)
+                | Command::Story(_)
+                | Command::Review(_)
         );
         let is_list = is_question
             || matches!(
@@ -328,7 +350,7 @@ impl Args {
                     | Command::Score(_)
                     | Command::Validate(_)
                     | Command::Extract(_)
-                    | Command::Evaluate(Evaluate::Tagger(_) | Evaluate::FullText(_))
+                    | Command::Evaluate(Evaluate::Tagger(_) | Evaluate::FullText(_) | Evaluate::Review(_))
             );
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
         let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
@@ -337,13 +359,21 @@ impl Args {
                 Some("choose one of --json, --csv and --export")
             }
             _ if *csv && !is_list => Some(
-                "--csv goes with search, discover, connect, story, score, validate, extract, export, and evaluate tagger or full-text",
+                "--csv goes with search, discover, connect, story, review, score, validate, extract, export, and evaluate tagger, full-text or review",
             ),
             _ if export.is_some() && !is_question => {
-                Some("--export goes with search, discover, connect and story")
+                Some("--export goes with search, discover, connect, story and review")
             }
             _ if changes_papers && (until.is_some() || within.is_some()) => {
                 Some("--until and --within limit questions; they do not limit add or remove")
+            }
+            Command::Export { format, .. } if *csv && format.papers().is_none() => {
+                Some("choose one of --csv and --format")
+            }
+            Command::Export { format, query, mapping, .. }
+                if format.papers().is_some() && (query.is_some() || *mapping != Mapping::default()) =>
+            {
+                Some("the options of a map go with --format vosviewer or graphml")
             }
             Command::Add(add) if add.attach_to.is_some() && !is_one_file(add) => {
                 Some("--attach-to takes one file; for several, see --attach")

@@ -24,6 +24,7 @@ const NEXT: &[&str] = &[
     "connect migraine magnesium",
     "connect \"raynaud disease\" \"fish oil\"",
     "story migraine magnesium --clique 3",
+    "review migraine --papers 8",
     "search '\"blood viscosity\" NOT raynaud'",
     "validate --cut 1983",
     "show demo-001",

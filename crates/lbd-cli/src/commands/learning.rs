@@ -11,7 +11,7 @@ use lbd::ie::neural::{
     Evaluation, Examples, FullText, FullTextParams, GraphVectors, Measures, Model, OnDemand, Tagger,
     TaggerParams,
 };
-use lbd::nn::{Hub, MINI_LM, ModelFiles, TrainParams};
+use lbd::nn::{Hub, MINI_LM, ModelFiles, TrainParams, Tuned};
 
 use super::{Context, warn};
 use crate::args::{Testing, TrainFullText, TrainTagger, Training};
@@ -19,16 +19,20 @@ use crate::render::Trained;
 
 const CHECKPOINT: &str = "checkpoint";
 
+/// What a model learns from, and the test of whether a paper has it.
+pub(super) type Labels = (&'static str, fn(&Labelled) -> bool);
+const MARKED: Labels = ("labelled entities or sentences", Labelled::has_labels);
+
 /// Each file must have some labels, so that none is passed over in silence.
-fn read_sets(files: &[PathBuf], encoding: Option<Encoding>) -> Result<Vec<Vec<Labelled>>> {
+pub(super) fn read_sets(
+    files: &[PathBuf],
+    (labels, has_them): Labels,
+    encoding: Option<Encoding>,
+) -> Result<Vec<Vec<Labelled>>> {
     let read = |file: &PathBuf| {
         let mut set = read_labelled(file, encoding)?;
-        set.retain(Labelled::has_labels);
-        anyhow::ensure!(
-            !set.is_empty(),
-            "{} has no paper with labelled entities or sentences",
-            file.display()
-        );
+        set.retain(has_them);
+        anyhow::ensure!(!set.is_empty(), "{} has no paper with {labels}", file.display());
         Ok(set)
     };
     files.iter().map(read).collect()
@@ -49,8 +53,8 @@ pub(super) fn graph_vectors(file: Option<&Path>, encoding: Option<Encoding>) -> 
 }
 
 impl Training {
-    fn examples(&self, more: Vec<Labelled>) -> Result<Examples> {
-        let read = |files| read_sets(files, self.encoding).map(|sets| sets.concat());
+    pub(super) fn examples(&self, labels: Labels, more: Vec<Labelled>) -> Result<Examples> {
+        let read = |files| read_sets(files, labels, self.encoding).map(|sets| sets.concat());
         let (all, dev, excluded) = (
             [read(&self.files)?, more].concat(),
             read(&self.dev)?,
@@ -60,7 +64,7 @@ impl Training {
         Ok(if self.dev.is_empty() { examples.holding_out(self.held_out) } else { examples })
     }
 
-    fn params(&self, default: TrainParams, seed: u64) -> TrainParams {
+    pub(super) fn params(&self, default: TrainParams, seed: u64) -> TrainParams {
         let (epochs, rate) = (self.epochs.unwrap_or(default.epochs), self.rate.unwrap_or(default.rate));
         TrainParams { epochs, rate, seed, checkpoint: Some(self.out.join(CHECKPOINT)), ..default }
     }
@@ -76,10 +80,10 @@ impl Context {
         &self,
         TrainTagger { training, partial, teacher, unlabelled, sections, rank }: &TrainTagger,
     ) -> Result<()> {
-        let mut partial = read_sets(partial, training.encoding)?;
+        let mut partial = read_sets(partial, MARKED, training.encoding)?;
         partial.iter_mut().for_each(|set| Labelled::make_partial(set));
         let more = [partial.concat(), read_papers(unlabelled, training.encoding)?].concat();
-        let mut examples = training.examples(more)?;
+        let mut examples = training.examples(MARKED, more)?;
         if *sections {
             examples = examples.by_sections();
         }
@@ -91,7 +95,7 @@ impl Context {
             rank: *rank,
             training: training.params(TaggerParams::default().training, self.global.seed),
         };
-        self.train(training, |files| params.fit(files, &examples, &*self.progress))
+        self.train(training, |files| Ok(params.fit(files, &examples, &*self.progress)?.into()))
     }
 
     pub(super) fn train_full_text(&self, options: &TrainFullText) -> Result<()> {
@@ -106,9 +110,9 @@ impl Context {
             graph: graph_vectors(vectors.as_deref(), training.encoding)?,
             training: training.params(default.training, self.global.seed),
         };
-        let mut examples = training.examples(Vec::new())?;
+        let mut examples = training.examples(MARKED, Vec::new())?;
         self.cite(examples.iter_mut(), params.signals.reads_citances(), &params.graph)?;
-        self.train(training, |files| params.fit(files, &examples, &*self.progress))
+        self.train(training, |files| Ok(params.fit(files, &examples, &*self.progress)?.into()))
     }
 
     /// Gives labelled papers the ids that their graph vectors have, and their citances, from the corpus if there is one.
@@ -143,25 +147,25 @@ impl Context {
         Ok(())
     }
 
-    fn train(
+    pub(super) fn train(
         &self,
         Training { out, model, .. }: &Training,
-        fit: impl FnOnce(&ModelFiles<'_>) -> lbd::ie::Result<Model>,
+        fit: impl FnOnce(&ModelFiles<'_>) -> Result<Tuned>,
     ) -> Result<()> {
         let files = Hub::from_env().model(model, &*self.progress)?;
-        Model::reserve(out)?;
+        Tuned::reserve(out)?;
         // Only an empty folder goes, and so never a checkpoint.
         let mut model = fit(&files).inspect_err(|_| drop(std::fs::remove_dir(out)))?;
-        let (card, arguments) = (model.card_mut(), std::env::args_os().skip(1));
+        let (card, arguments) = (&mut model.card, std::env::args_os().skip(1));
         card.name = out.file_name().unwrap_or(out.as_os_str()).to_string_lossy().into_owned();
         card.command = arguments.fold("lbd".into(), |all, argument| all + " " + &argument.to_string_lossy());
         model.save(out)?;
         std::fs::remove_file(out.join(CHECKPOINT))?;
-        self.print(&Trained { folder: out.clone(), card: model.card().clone() })
+        self.print(&Trained { folder: out.clone(), card: model.card })
     }
 
     pub(super) fn evaluate_tagger(&self, testing: &Testing) -> Result<()> {
-        let set = read_sets(&testing.files, testing.encoding)?.concat();
+        let set = read_sets(&testing.files, MARKED, testing.encoding)?.concat();
         self.evaluate(
             testing,
             Model::tagger_for(Discipline::of(set.iter().map(|labelled| &labelled.paper))),
@@ -170,7 +174,7 @@ impl Context {
     }
 
     pub(super) fn evaluate_full_text(&self, testing: &Testing) -> Result<()> {
-        let mut set = read_sets(&testing.files, testing.encoding)?.concat();
+        let mut set = read_sets(&testing.files, MARKED, testing.encoding)?.concat();
         let graph = graph_vectors(testing.vectors.as_deref(), testing.encoding)?;
         self.evaluate(testing, Model::full_text(), |model, files| {
             let reader = FullText::load(model, files, &graph)?;

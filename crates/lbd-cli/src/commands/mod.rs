@@ -7,6 +7,8 @@ mod graph;
 mod learning;
 mod papers;
 mod questions;
+mod review;
+mod reviewer;
 mod scoring;
 mod story;
 
@@ -17,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
-use lbd::{Literature, Progress, Silent};
+use lbd::{Area, Literature, MapParams, Progress, Silent};
 use serde::Serialize;
 
 use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
@@ -40,18 +42,24 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Info => context.print(&context.literature()?.info()?),
         Command::Show { id } => context.print(&context.literature()?.paper(&id)?),
         Command::Remove { ids } => context.remove(&ids),
-        Command::Export { ids, format } => context.export(&ids, format),
+        Command::Export { ids, format, query, mapping } => match format.papers() {
+            Some(format) => context.export(&ids, format),
+            None => context.export_map(&ids, query.as_deref(), &mapping, format),
+        },
         Command::Search(search) => context.search(&search),
         Command::Discover(discover) => context.discover(&discover),
         Command::Connect(connect) => context.connect(&connect),
         Command::Score(score) => context.score(&score),
         Command::Validate(validate) => context.validate(&validate),
         Command::Story(story) => context.story(&story),
+        Command::Review(review) => context.review(&review),
         Command::Extract(extract) => context.extract(&extract),
         Command::Train(Train::Graph(train)) => context.train_graph(&train),
         Command::Evaluate(Evaluate::Graph(testing)) => context.evaluate_graph(&testing),
         Command::Train(Train::Tagger(train)) => context.train_tagger(&train),
         Command::Train(Train::FullText(train)) => context.train_full_text(&train),
+        Command::Train(Train::Review(train)) => context.train_review(&train),
+        Command::Evaluate(Evaluate::Review(testing)) => context.evaluate_review(&testing),
         Command::Evaluate(Evaluate::Tagger(testing)) => context.evaluate_tagger(&testing),
         Command::Evaluate(Evaluate::FullText(testing)) => context.evaluate_full_text(&testing),
     }
@@ -103,7 +111,13 @@ impl Context {
     ) -> Result<()> {
         let Some(format) = self.global.export else { return self.list(result) };
         result.cautions().iter().for_each(warn);
-        export_papers(literature, papers, format.into())
+        match format.papers() {
+            Some(format) => export_papers(literature, papers, format),
+            None => review::write_map(
+                &literature.map(Area::Papers(papers.map(String::from).collect()), &MapParams::default())?,
+                format,
+            ),
+        }
     }
 
     /// Prints a result that can also be a table.

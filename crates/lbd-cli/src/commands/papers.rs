@@ -9,7 +9,7 @@ use lbd::corpus::{Report, Skip};
 use lbd::{Transaction, Vocabulary};
 
 use super::{Context, export_papers, to_stdout, warn};
-use crate::args::{Add, Format};
+use crate::args::Add;
 use crate::render::{Loaded, Removed, hidden_papers};
 
 /// More problems than this are counted, and listed only in JSON.
@@ -44,9 +44,9 @@ impl Context {
         self.print(&Removed { removed: transaction.commit()?.removed, noun: "paper" })
     }
 
-    pub(super) fn export(&self, ids: &[String], format: Format) -> Result<()> {
+    pub(super) fn export(&self, ids: &[String], format: ExportFormat) -> Result<()> {
         let literature = self.literature()?;
-        let format = if self.global.csv { ExportFormat::Csv } else { format.into() };
+        let format = if self.global.csv { ExportFormat::Csv } else { format };
         if !ids.is_empty() {
             return export_papers(&literature, ids.iter().map(String::as_str), format);
         }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use lbd::ie::neural::{Card, Evaluation, Scored};
+use lbd::ie::neural::{Evaluation, Scored};
+use lbd::nn::Card;
 use serde::Serialize;
 
 use super::{Render, Tabulate};
@@ -20,7 +21,7 @@ impl Render for Trained {
         let (Card { papers: [train, dev], tuning_scores, .. }, folder) =
             (&self.card, self.folder.display().to_string());
         page.paragraph(&format!(
-            "Trained on {}, and saved in {}. Below is its F1 on the {} that it was tuned on. For a fair score, \
+            "Trained on {}, and saved in {}. Below are its scores, out of 100, on the {} that it was tuned on. For a fair score, \
              give `lbd evaluate` other papers.",
             count(train, "paper"),
             printable(&folder),

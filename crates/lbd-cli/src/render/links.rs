@@ -3,7 +3,7 @@
 use lbd::{Bridge, Candidate, Claim, Connection, Discovery, Evidence, Matched, Side, Subject};
 
 use super::extract::arrow;
-use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use super::{Render, Tabulate, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable, warning};
 
 const FORMS_SHOWN: usize = 8;
@@ -185,7 +185,7 @@ impl Tabulate for Connection {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.notes, &self.corpus)
+        self.corpus.cautions(&self.notes)
     }
 }
 
@@ -266,6 +266,6 @@ impl Tabulate for Discovery {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.notes, &self.corpus)
+        self.corpus.cautions(&self.notes)
     }
 }

@@ -5,6 +5,7 @@ mod hypothesis;
 mod learning;
 mod links;
 mod papers;
+mod review;
 mod scoring;
 mod search;
 mod story;
@@ -18,7 +19,7 @@ pub use self::learning::{Classified, Trained, Walked};
 pub use self::papers::{Loaded, Removed};
 pub use self::scoring::Ranking;
 pub use self::tour::Tour;
-use crate::page::{Page, bold, count, number, printable, warning};
+use crate::page::{Page, bold, count, printable, warning};
 
 pub trait Render {
     fn render(&self, page: &mut Page);
@@ -33,19 +34,9 @@ pub trait Tabulate {
     fn cautions(&self) -> Vec<String>;
 }
 
-/// "Hidden: 12 later papers, 3 with no year."
-pub fn hidden_papers(Hidden { later, undated, untagged }: &Hidden) -> Option<String> {
-    let causes = [(later, "published later"), (undated, "with no year"), (untagged, "without the tag")];
-    let causes: Vec<String> = causes
-        .iter()
-        .filter(|(papers, _)| **papers > 0)
-        .map(|(papers, cause)| format!("{} {cause}", number(papers)))
-        .collect();
-    (!causes.is_empty()).then(|| format!("Papers hidden: {}.", causes.join(", ")))
-}
-
-fn cautions(notes: &[Note], corpus: &Extent) -> Vec<String> {
-    hidden_papers(&corpus.hidden).into_iter().chain(notes.iter().map(Note::to_string)).collect()
+/// "Papers hidden: 12 published later, 3 with no year."
+pub fn hidden_papers(hidden: &Hidden) -> Option<String> {
+    Note::of_hidden(*hidden).as_ref().map(Note::to_string)
 }
 
 fn render_cautions(cautions: &[String], page: &mut Page) {

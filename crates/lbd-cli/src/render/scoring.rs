@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use lbd::{Judged, Precision, ScoredPair, Scores, Validation};
 use serde::Serialize;
 
-use super::{Render, Tabulate, cautions, extent, render_cautions};
+use super::{Render, Tabulate, extent, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable};
 
 #[derive(Serialize)]
@@ -66,7 +66,7 @@ impl Tabulate for Ranking {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.scores.notes, &self.scores.corpus)
+        self.scores.corpus.cautions(&self.scores.notes)
     }
 }
 
@@ -143,6 +143,6 @@ impl Tabulate for Validation {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.notes, &self.corpus)
+        self.corpus.cautions(&self.notes)
     }
 }

@@ -2,7 +2,7 @@
 
 use lbd::{Hit, Search};
 
-use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use super::{Render, Tabulate, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, dim, number, warning};
 
 impl Render for Search {
@@ -32,6 +32,6 @@ impl Tabulate for Search {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.notes, &self.corpus)
+        self.corpus.cautions(&self.notes)
     }
 }

@@ -4,7 +4,7 @@ use lbd::{Stories, Story, StoryEnd, StoryPaper};
 
 use super::hypothesis::cited;
 use super::links::render_subject;
-use super::{Render, Tabulate, cautions, citation, extent, marked, render_cautions};
+use super::{Render, Tabulate, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable};
 
 fn chance(value: f64) -> String {
@@ -111,6 +111,6 @@ impl Tabulate for Stories {
     }
 
     fn cautions(&self) -> Vec<String> {
-        cautions(&self.notes, &self.corpus)
+        self.corpus.cautions(&self.notes)
     }
 }

@@ -14,7 +14,7 @@ fn every_command_that_the_demo_shows_works() {
         .filter(|line| line.contains(" --corpus "))
         .map(|line| line.trim_start_matches(['$', ' ']))
         .collect();
-    assert_eq!(commands.len(), 11);
+    assert_eq!(commands.len(), 12);
     for command in commands {
         let printed =
             succeeded(Command::new("sh").args(["-c", command]).current_dir(desk.path("")).output().unwrap());

@@ -12,6 +12,7 @@ mod mock;
 mod papers;
 mod questions;
 mod real_data;
+mod review;
 mod scoring;
 mod story;
 

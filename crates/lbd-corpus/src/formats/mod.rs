@@ -27,18 +27,21 @@ mod pubtator;
 mod recognize;
 mod reference;
 pub mod rows;
+mod selection;
 mod table;
 mod tagged;
 mod text_reader;
 mod workbook;
 pub mod xml;
 
+pub use bibtex::latex::escape as escape_latex;
 pub use cells::read_cells;
 pub use date::DateOrder;
 #[cfg(feature = "online")]
 pub(crate) use date::this_year;
-pub use export::{ExportFormat, write_papers, write_table};
+pub use export::{CitationKeys, ExportFormat, write_papers, write_table};
 pub use files::{Attach, Files, ReadOptions, read_bytes};
 pub use list::read_list;
 pub use pairs::read_pairs;
 pub use recognize::read_document;
+pub use selection::{read_listed, read_text};

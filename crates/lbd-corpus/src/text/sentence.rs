@@ -37,9 +37,18 @@ fn first_end(text: &str) -> usize {
                 return text[at + 1..].trim_start_matches([' ', '\t', '\r']).starts_with('\n').then_some(at);
             }
             let after = text[at + 1..].trim_start_matches([')', ']', '"', '\'', '”', '’']);
+            let after = past_citation(after);
             ends_sentence(&text[..at], mark, after).then_some(text.len() - after.len())
         })
         .unwrap_or(text.len())
+}
+
+/// Some journals cite after the full stop: "It fell.[3,4] Next…".
+fn past_citation(text: &str) -> &str {
+    let numbers = text.strip_prefix('[').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let rest =
+        numbers.map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || ",-– ".contains(c)));
+    rest.and_then(|rest| rest.strip_prefix(']')).unwrap_or(text)
 }
 
 fn ends_sentence(before: &str, mark: u8, after: &str) -> bool {
@@ -136,6 +145,11 @@ mod tests {
             "Bones healed.",
             "RESULTS: None.",
         ]);
+    }
+
+    #[test]
+    fn a_citation_after_the_full_stop_stays_with_its_sentence() {
+        assert_splits(&["Levels rose.[3,4]", "Ray et al.[5] saw that too."]);
     }
 
     #[test]

@@ -112,7 +112,7 @@ fn a_plain_paper_needs_no_field_of_our_own() {
         authors: vec!["Ray, Ann".into()],
         ..Paper::titled("Cod & 5%")
     };
-    let bibtex = "@article{ray,\n  author = {Ray, Ann},\n  title = {Cod \\& 5\\%},\n  year = {1990},\n  pmid = {1},\n}\n\n";
+    let bibtex = "@article{ray,\n  author = {Ray, Ann},\n  title = {{Cod \\& 5\\%}},\n  year = {1990},\n  pmid = {1},\n}\n\n";
     assert_eq!(exported(&stored(vec![paper.clone()]), ExportFormat::Bibtex), bibtex);
     assert!(!exported(&stored(vec![paper]), ExportFormat::Ris).contains("U1"));
 }

@@ -1,5 +1,6 @@
-//! What we know of English without a model: classes of words, and the words that negate.
+//! What we know of English without a model: classes of words, and the words that negate or point back.
 
+mod anaphora;
 mod negation;
 
 use std::sync::LazyLock;
@@ -7,6 +8,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use lbd_corpus::text::{is_stop_word, lemma};
 
+pub use anaphora::is_dangling;
 pub use negation::is_negated;
 
 /// The part that a word can play in a concept's name.

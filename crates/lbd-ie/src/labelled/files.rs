@@ -10,11 +10,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Labelled;
-use super::records::{Csabstruct, Scierc, Scirex};
+use super::records::{Csabstruct, Scierc, Scirex, Scisummnet};
 
 const ONE_TO_A_LINE: &str = "each record must be on one line of its own, and not in a list";
 
-/// The papers in a file, a folder or an archive: the JSON lines of SciERC, SciREX or CSAbstruct, or any papers,
+/// The papers in a file, a folder or an archive: the JSON lines of SciERC, SciREX, CSAbstruct or ScisummNet, or any papers,
 /// with whatever [labels they carry](Labelled::of_paper). A set with no relation at all is taken as not labelled for them. A
 /// record that cannot be read is an error.
 pub fn read_labelled(path: &Path, encoding: Option<Encoding>) -> Result<Vec<Labelled>> {
@@ -35,6 +35,8 @@ fn read_set(mut document: Document<'_>, set: &mut Vec<Labelled>) -> Result<()> {
     };
     if ["words", "coref", "n_ary_relations"].into_iter().any(has) {
         read_lines(text, "SciREX", Scirex::labelled, set)
+    } else if has("citances") || (has("heading") && has("sentences")) {
+        read_lines(text, "ScisummNet", Scisummnet::labelled, set)
     } else if has("sentences") && has("labels") {
         read_lines(text, "CSAbstruct", Csabstruct::labelled, set)
     } else if has("ner") || has("doc_key") || (has("sentences") && !has("title")) {

@@ -1,8 +1,9 @@
-//! The records of SciERC, SciREX and CSAbstruct.
+//! The records of SciERC, SciREX, CSAbstruct and ScisummNet.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use lbd_corpus::text::fold;
 use lbd_corpus::{Field, Paper, Section};
 use serde::Deserialize;
 
@@ -180,5 +181,66 @@ impl Csabstruct {
                 .push((append(&mut labelled.paper.abstract_text, Field::Abstract, sentence.trim()), role));
         }
         Ok(labelled)
+    }
+}
+
+#[derive(Deserialize)]
+struct Part {
+    #[serde(default)]
+    heading: String,
+    #[serde(default)]
+    sentences: Vec<String>,
+    #[serde(default)]
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "each citance must be a sentence, or an object with one as its text")]
+enum Citing {
+    Sentence(String),
+    Named {
+        #[serde(default)]
+        citing: String,
+        text: String,
+    },
+}
+
+/// A paper with the sentences that cite it.
+#[derive(Deserialize)]
+pub(super) struct Scisummnet {
+    #[serde(default)]
+    id: String,
+    #[serde(default)]
+    title: String,
+    #[serde(default, rename = "abstract")]
+    abstract_text: String,
+    #[serde(default)]
+    sections: Vec<Part>,
+    #[serde(default)]
+    citances: Vec<Citing>,
+}
+
+impl Scisummnet {
+    pub fn labelled(self) -> Result<Labelled, Flaw> {
+        let mut paper =
+            Paper { id: self.id, title: self.title, abstract_text: self.abstract_text, ..Paper::default() };
+        for Part { heading, sentences, text } in self.sections {
+            // A blank line always ends a sentence.
+            let text = if sentences.is_empty() { text } else { sentences.join("\n\n") };
+            if paper.abstract_text.is_empty() && fold(&heading) == "abstract" {
+                paper.abstract_text = text;
+            } else {
+                paper.sections.push(Section { heading, text, ..Section::default() });
+            }
+        }
+        let citance = |citing| match citing {
+            Citing::Sentence(text) => Citance::new("", text),
+            Citing::Named { citing, text } => Citance::new(citing, text),
+        };
+        Ok(Labelled {
+            paper,
+            citances: self.citances.into_iter().map(citance).collect(),
+            ..Labelled::default()
+        })
     }
 }

@@ -30,7 +30,7 @@ mod training;
 pub use evaluation::{Compared, Evaluation, Scored};
 pub use full_text::{FullText, FullTextParams, Fusion, GraphVectors, Signals};
 pub use measures::{Measure, Measures};
-pub use model::{Card, Model};
+pub use model::Model;
 pub use on_demand::OnDemand;
 pub use tagger::{Tagger, TaggerParams};
 pub use training::Examples;

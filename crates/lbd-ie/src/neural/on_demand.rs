@@ -25,7 +25,7 @@ impl OnDemand {
     pub fn new(model: Model, hub: Hub) -> Self {
         Self {
             id: model.id(),
-            encoder: model.card.base.clone(),
+            encoder: model.tuned.card.base.clone(),
             model,
             hub,
             graph: GraphVectors::new(),
@@ -59,7 +59,7 @@ impl OnDemand {
 
 impl Extractor for OnDemand {
     fn name(&self) -> &str {
-        &self.model.card.name
+        &self.model.tuned.card.name
     }
 
     fn id(&self) -> &str {

@@ -39,7 +39,9 @@ impl Examples {
     /// Moves `count` of the fully labelled papers from training to tuning, or by default an eighth. The choice depends on
     /// their text alone, so every seed is tuned on the same ones.
     pub fn holding_out(mut self, count: Option<usize>) -> Self {
-        let is_whole = |labelled: &Labelled| labelled.has_labels() && labelled.only.is_none();
+        let is_whole = |labelled: &Labelled| {
+            (labelled.has_labels() || !labelled.citances.is_empty()) && labelled.only.is_none()
+        };
         self.train.sort_by_cached_key(|labelled| (!is_whole(labelled), keys(&labelled.paper).next()));
         let whole = self.train.iter().filter(|labelled| is_whole(labelled)).count();
         self.dev.extend(self.train.drain(..count.unwrap_or(whole.div_ceil(8)).min(whole)));
@@ -81,12 +83,23 @@ impl Examples {
         [self.train.len(), self.dev.len()]
     }
 
+    /// The papers for training.
+    pub fn train(&self) -> &[Labelled] {
+        &self.train
+    }
+
+    /// Those for tuning.
+    pub fn dev(&self) -> &[Labelled] {
+        &self.dev
+    }
+
     /// Every paper, so that it can be given its citances.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Labelled> {
         self.train.iter_mut().chain(&mut self.dev)
     }
 
-    pub(super) fn fingerprint(&self) -> u128 {
+    /// Changes with any of the papers or their labels.
+    pub fn fingerprint(&self) -> u128 {
         let sums: Vec<u64> = self
             .train
             .par_iter()

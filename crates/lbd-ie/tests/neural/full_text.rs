@@ -52,7 +52,7 @@ fn accuracy(signals: Signals) -> f64 {
     let params = FullTextParams { tagger: None, signals, graph: graph.clone(), training };
     let model = params.fit(&files, &Examples::new(all, Vec::new()).holding_out(Some(12)), &Silent).unwrap();
     let unfit = FullText::load(&model, &files, &GraphVectors::new());
-    assert_eq!(matches!(unfit, Err(Error::Model { .. })), signals.graph.is_some());
+    assert_eq!(matches!(unfit, Err(Error::Neural(lbd_nn::Error::Unusable { .. }))), signals.graph.is_some());
     let reader = FullText::load(&model, &files, &graph).unwrap();
 
     let uncited = Paper { id: "uncited".into(), ..test[0].paper.clone() };

@@ -48,7 +48,7 @@ fn every_head_learns_and_survives_saving() {
             tempfile::tempdir().unwrap(),
         );
         model.save(folder.path()).unwrap();
-        assert!(matches!(model.save(folder.path()), Err(Error::Occupied { .. })));
+        assert!(matches!(model.save(folder.path()), Err(Error::Neural(lbd_nn::Error::Occupied { .. }))));
         let tagger = Tagger::load(&Model::open(folder.path()).unwrap(), &files).unwrap();
         let measures = tagger.evaluate(&set(100..112, arguments)).unwrap();
         for name in ["entities", "coreference, given mentions", "relations", "roles"] {
@@ -58,9 +58,12 @@ fn every_head_learns_and_survives_saving() {
         let found = tagger.extract(&example(100, arguments).paper, &[]).unwrap();
         assert_eq!(found.relations[0].is_directed, arguments == Arguments::Mentions);
 
-        assert!(matches!(Tagger::load(&model, &encoder(2).1), Err(Error::OtherEncoder { .. })));
+        assert!(matches!(
+            Tagger::load(&model, &encoder(2).1),
+            Err(Error::Neural(lbd_nn::Error::OtherEncoder { .. }))
+        ));
         std::fs::write(folder.path().join("weights.safetensors"), "damaged").unwrap();
-        assert!(matches!(Model::open(folder.path()), Err(Error::Model { .. })));
+        assert!(matches!(Model::open(folder.path()), Err(Error::Neural(lbd_nn::Error::Unusable { .. }))));
     }
 }
 

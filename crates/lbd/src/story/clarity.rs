@@ -1,51 +1,9 @@
 //! Whether a sentence makes sense away from its paper.
 
 use lbd_corpus::text::terms;
-use lbd_ie::Role;
+use lbd_ie::{Role, is_dangling};
 use lbd_story::Documents;
 
-/// With these, a sentence opens on something that the reader has not seen.
-const DANGLING: &[&str] = &[
-    "those",
-    "that",
-    "such",
-    "to",
-    "it",
-    "its",
-    "they",
-    "their",
-    "both",
-    "however",
-    "but",
-    "thus",
-    "therefore",
-    "hence",
-    "moreover",
-    "furthermore",
-    "further",
-    "also",
-    "additionally",
-    "finally",
-    "then",
-    "similarly",
-    "conversely",
-    "instead",
-    "second",
-    "third",
-    "next",
-    "other",
-    "he",
-    "she",
-    "consequently",
-    "nevertheless",
-    "yet",
-    "specifically",
-    "consistently",
-    "and",
-];
-/// These point back too, wherever they stand, unless at the paper itself.
-const POINTERS: &[&str] = &["this", "these", "latter", "former"];
-const OWN_WORK: &[&str] = &["paper", "study", "work", "article", "report", "trial"];
 const PLAIN_WORDS: f32 = 35.0;
 /// An abbreviation in fewer papers means nothing to the reader.
 const FAMILIAR: u32 = 6;
@@ -53,12 +11,8 @@ const FAMILIAR: u32 = 6;
 /// How well a sentence reads alone, from 0 to 1. A title has no role.
 pub(super) fn clarity(sentence: &str, role: Option<Role>, documents: &Documents) -> f32 {
     let words = Vec::from_iter(terms(sentence).filter(|term| !term.gap.is_within_word()));
-    let is_in = |at: usize, list: &[&str]| {
-        words.get(at).is_some_and(|word| list.iter().any(|listed| word.text.eq_ignore_ascii_case(listed)))
-    };
-    let points_back = |at: usize| is_in(at, POINTERS) && !is_in(at + 1, OWN_WORK);
     let is_fragment = sentence.split(' ').next().is_some_and(|first| first.chars().all(char::is_lowercase));
-    let dangles = is_fragment || is_in(0, DANGLING) || (0..words.len()).any(points_back);
+    let dangles = is_fragment || sentence.starts_with("To ") || is_dangling(sentence);
     let numbers = words.iter().filter(|word| word.text.starts_with(char::is_numeric)).count();
     let is_obscure = |word: &&str| {
         word.matches(char::is_uppercase).count() > 1

@@ -9,6 +9,7 @@ mod discovery;
 mod extraction;
 mod import;
 mod labelled;
+mod review;
 mod roles;
 mod scoring;
 mod story;

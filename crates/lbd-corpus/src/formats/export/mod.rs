@@ -6,6 +6,7 @@ pub(super) mod rest;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+pub use self::references::CitationKeys;
 use super::draft::{Draft, Slot};
 use crate::{Error, Paper, Result};
 
@@ -36,7 +37,7 @@ pub fn write_papers<E: From<Error>>(
     papers: impl IntoIterator<Item = Result<Paper, E>>,
     out: &mut dyn Write,
 ) -> Result<(), E> {
-    let mut keys = foldhash::HashSet::default();
+    let mut keys = CitationKeys::default();
     let mut record: Box<dyn FnMut(&Paper) -> String> = match format {
         ExportFormat::Csv => {
             return write_table(&COLUMNS, papers.into_iter().map(|paper| paper.map(cells)), out);
@@ -45,7 +46,7 @@ pub fn write_papers<E: From<Error>>(
             Box::new(|paper| serde_json::to_string(paper).expect("a paper is plain data") + "\n")
         }
         ExportFormat::Ris => Box::new(references::ris),
-        ExportFormat::Bibtex => Box::new(move |paper| references::bibtex(paper, &mut keys)),
+        ExportFormat::Bibtex => Box::new(move |paper| references::bibtex(paper, &keys.key(paper))),
     };
     papers
         .into_iter()

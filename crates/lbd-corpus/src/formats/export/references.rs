@@ -60,23 +60,37 @@ pub(super) fn ris(paper: &Paper) -> String {
     record + &rest.unwrap_or_default() + END
 }
 
-/// `keys` holds the citation keys that are taken, in lower case.
-pub(super) fn bibtex(paper: &Paper, keys: &mut HashSet<String>) -> String {
-    let wanted = if paper.citation_key.is_empty() { &paper.id } else { &paper.citation_key };
-    let stem = wanted.replace(|c: char| !c.is_alphanumeric() && !"-_:./+".contains(c), "_");
-    let mut key = stem.clone();
-    while !keys.insert(key.to_lowercase()) {
-        key = format!("{stem}-{}", keys.len() + key.len());
+/// Hands out the keys by which BibTeX knows papers.
+#[derive(Debug, Default)]
+pub struct CitationKeys {
+    /// In lower case.
+    taken: HashSet<String>,
+}
+
+impl CitationKeys {
+    /// The paper's own key, or else its id, made safe and distinct from those given so far.
+    pub fn key(&mut self, paper: &Paper) -> String {
+        let wanted = if paper.citation_key.is_empty() { &paper.id } else { &paper.citation_key };
+        let stem = wanted.replace(|c: char| !c.is_alphanumeric() && !"-_:./+".contains(c), "_");
+        let mut key = stem.clone();
+        while !self.taken.insert(key.to_lowercase()) {
+            key = format!("{stem}-{}", self.taken.len() + key.len());
+        }
+        key
     }
+}
+
+pub(super) fn bibtex(paper: &Paper, key: &str) -> String {
     let mut entry = format!("@article{{{key},\n");
     let mut put = |name: &str, latex: &str| {
         if !latex.trim().is_empty() {
             entry.extend(["  ", name, " = {", latex, "},\n"]);
         }
     };
-    // Braces keep a group's name from being split at its "and".
+    // Braces keep a group's name from being split at its "and" or its commas.
     let name = |author: &String| {
-        if author.to_lowercase().contains(" and ") {
+        if author.to_lowercase().contains(" and ") || author.ends_with(',') || author.matches(',').count() > 2
+        {
             format!("{{{}}}", latex::escape(author))
         } else {
             latex::escape(author)
@@ -84,13 +98,17 @@ pub(super) fn bibtex(paper: &Paper, keys: &mut HashSet<String>) -> String {
     };
     put("author", &paper.authors.iter().map(name).collect::<Vec<_>>().join(" and "));
     let (year, terms) = (year(paper), [paper.written_headings(), paper.keywords.clone()].concat().join("; "));
-    let texts = [
-        ("title", &paper.title),
-        ("journal", &paper.venue),
-        ("year", &year),
-        ("volume", &paper.volume),
-        ("number", &paper.issue),
-    ];
+    // Inner braces keep the capitals of names, which most styles would lower.
+    put(
+        "title",
+        &if paper.title.trim().is_empty() {
+            String::new()
+        } else {
+            format!("{{{}}}", latex::escape(&paper.title))
+        },
+    );
+    let texts =
+        [("journal", &paper.venue), ("year", &year), ("volume", &paper.volume), ("number", &paper.issue)];
     texts
         .into_iter()
         .chain([("abstract", &paper.abstract_text), ("keywords", &terms)])

@@ -139,15 +139,19 @@ impl FullText {
     /// `files` are those of the encoder that the model's card names. `graph` must be the vectors that it was trained with,
     /// if any, since two runs of DeepWalk share no space. A paper that has none is given zeros.
     pub fn load(model: &Model, files: &ModelFiles<'_>, graph: &GraphVectors) -> Result<Self> {
-        let model::Design::FullText(design) = &model.card.design else {
+        let model::Design::FullText(design) = &model.design else {
             return Err(model.unusable("it is a tagger, and does not read whole papers"));
         };
         if design.signals.graph.is_some() && design.graph != graph_design(graph) {
             return Err(model.unusable("it needs the very graph vectors that it was trained with"));
         }
-        let heads = Weights::from_bytes(model.card.name.as_ref(), model.weights[0].to_vec(), Mode::Float)?;
+        let heads = Weights::from_bytes(
+            model.tuned.card.name.as_ref(),
+            model.tuned.parts()[0].to_vec(),
+            Mode::Float,
+        )?;
         let loaded = Self::new(design.clone(), model.encoder(files)?.0, &heads, graph)?;
-        Ok(Self { name: model.card.name.clone(), id: model.id(), ..loaded })
+        Ok(Self { name: model.tuned.card.name.clone(), id: model.id(), ..loaded })
     }
 
     fn new(

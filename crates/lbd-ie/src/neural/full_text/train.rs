@@ -130,8 +130,8 @@ impl FullTextParams {
             .chain(self.tagger.as_ref().and_then(Model::adapter).cloned());
         let mut trained =
             Model::new(files, model::Design::FullText(Design { thresholds, ..design }), bytes.collect())?;
-        trained.card.papers = [train.len(), dev.len()];
-        trained.card.tuning_scores = score(&model.answers(&dev, thresholds)?, thresholds).summary();
+        trained.tuned.card.papers = [train.len(), dev.len()];
+        trained.tuned.card.tuning_scores = score(&model.answers(&dev, thresholds)?, thresholds).summary();
         Ok(trained)
     }
 }

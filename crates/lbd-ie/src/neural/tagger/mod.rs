@@ -65,12 +65,12 @@ struct Reading<'a> {
 impl Tagger {
     /// `files` are those of the encoder that the model's card names. It runs in 8 bits.
     pub fn load(model: &Model, files: &ModelFiles<'_>) -> Result<Self> {
-        let model::Design::Tagger(design) = &model.card.design else {
+        let model::Design::Tagger(design) = &model.design else {
             return Err(model.unusable("it reads whole papers, and is not a tagger"));
         };
         let (encoder, weights) = model.encoder(files)?;
         Ok(Self {
-            name: model.card.name.clone(),
+            name: model.tuned.card.name.clone(),
             id: model.id(),
             ..Self::new(design.clone(), encoder, &weights)?
         })

@@ -184,7 +184,7 @@ impl TaggerParams {
         tagger.design.relations.iter_mut().for_each(|design| design.threshold = threshold);
         let bytes = vec![weights.to_bytes(DType::F16)?.into()];
         let mut model = Model::new(files, model::Design::Tagger(tagger.design.clone()), bytes)?;
-        (model.card.papers, model.card.tuning_scores) =
+        (model.tuned.card.papers, model.tuned.card.tuning_scores) =
             (examples.counts(), score(&answers, threshold).summary());
         Ok(model)
     }
