@@ -32,7 +32,7 @@ pub(super) fn queue(prospects: &[Prospect], topics: &[MapTopic]) -> Vec<usize> {
             other.is_quotable.cmp(&one.is_quotable).then(other.merit.total_cmp(&one.merit))
         });
         let claim = |(held, at): (usize, usize)| {
-            (held > 0 && !prospects[at].is_quotable, held as f32 / topic.papers as f32, at)
+            ((held > 0 || topic.is_rest) && !prospects[at].is_quotable, held as f32 / topic.papers as f32, at)
         };
         claims.extend(own.into_iter().enumerate().map(claim));
     }

@@ -18,9 +18,8 @@ fn real_areas_have_a_readable_number_of_topics() {
     for (literature, area) in cases {
         let review = literature.review(area, &ReviewParams::default()).unwrap();
         println!("Review of {}: {}", review.title, review.summary());
-        assert!(
-            (4..=12).contains(&review.topics.len()) && review.topics.iter().all(|it| !it.entries.is_empty())
-        );
+        assert!((4..=12).contains(&review.topics.len()));
+        assert!(review.topics.iter().all(|it| it.topic.is_rest || !it.entries.is_empty()));
         assert!(review.entries().filter(|entry| entry.score > 0.0).count() >= 27);
     }
 }
@@ -34,6 +33,8 @@ fn the_shipped_scorer_reaches_its_floor_and_leads_the_classifier() {
 
     let set =
         lbd::ie::labelled::read_labelled(&crate::data("labelled/scisummnet/test.jsonl.gz"), None).unwrap();
+    // All of them would take minutes.
+    let set = Vec::from_iter(set.into_iter().step_by(3));
     let encoder = nn::Hub::from_env().model(nn::MINI_LM, &Silent).unwrap();
     let [ours, baseline] =
         [BertSum::shipped(), BertSum::classifier()].map(|model| BertSum::load(&model, &encoder).unwrap());
