@@ -121,7 +121,7 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 pub(crate) fn require(is_sound: bool, name: &'static str, range: &'static str) -> Result<()> {
-    if is_sound { Ok(()) } else { Err(Error::Parameter { name, range }) }
+    is_sound.ok_or(Error::Parameter { name, range })
 }
 
 pub(crate) fn damaged(path: &std::path::Path, reason: impl ToString) -> Error {

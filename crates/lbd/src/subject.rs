@@ -100,7 +100,7 @@ impl Resolved {
 
     /// The concept, if it is just one.
     pub fn concept(&self) -> Option<ConceptId> {
-        Some(*self.named.first()?).filter(|_| self.is_one_name)
+        self.named.first().copied().filter(|_| self.is_one_name)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

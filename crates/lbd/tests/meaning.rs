@@ -18,7 +18,7 @@ impl Embedder for Taxonomist {
 
     fn embed(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError> {
         let spend = |left: usize| left.checked_sub(if role == TextRole::Document { texts.len() } else { 0 });
-        self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).map_err(|_| "spent")?;
+        self.0.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).map_err(|_| "spent")?;
         let is_fish = |text: &str| ["cod", "eel"].iter().any(|fish| text.contains(fish));
         Ok(Array2::from_shape_fn((texts.len(), 2), |(row, column)| {
             f32::from(is_fish(texts[row]) == (column == 0))

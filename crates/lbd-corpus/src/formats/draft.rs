@@ -131,14 +131,11 @@ impl Draft {
             Slot::Heading => paper.add_heading(value),
             Slot::Chemical => paper.chemicals.push(value.into()),
             Slot::Keyword => paper.keywords.push(value.into()),
-            Slot::IndexTerm => {
-                match (with_slashes(value), value.strip_prefix("0 (").and_then(|name| name.strip_suffix(')')))
-                {
-                    (_, Some(substance)) => paper.chemicals.push(substance.into()),
-                    (term, None) if is_medline_heading(&term) => paper.add_heading(&term),
-                    (term, None) => paper.keywords.push(term),
-                }
-            }
+            Slot::IndexTerm => match (with_slashes(value), value.strip_circumfix("0 (", ')')) {
+                (_, Some(substance)) => paper.chemicals.push(substance.into()),
+                (term, None) if is_medline_heading(&term) => paper.add_heading(&term),
+                (term, None) => paper.keywords.push(term),
+            },
             Slot::CitedText => _ = paper.add_reference(reference::names(value)),
             Slot::SourceLine => {
                 let Some(year) = four_digit_year(value) else {

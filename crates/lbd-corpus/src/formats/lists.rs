@@ -88,7 +88,7 @@ fn join_authors(parts: Vec<String>) -> Vec<String> {
 
 /// `['a', "b's"]`, as a data frame saves a list.
 fn python_list(cell: &str) -> Option<Vec<String>> {
-    let (mut rest, mut items) = (cell.strip_prefix('[')?.strip_suffix(']')?.trim(), Vec::new());
+    let (mut rest, mut items) = (cell.strip_circumfix('[', ']')?.trim(), Vec::new());
     while let Some(quote) = rest.chars().next() {
         let body = rest.strip_prefix(['\'', '"'])?;
         let (end, _) = body.match_indices(quote).find(|(at, _)| !body[..*at].ends_with('\\'))?;

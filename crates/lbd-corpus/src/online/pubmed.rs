@@ -132,8 +132,8 @@ fn matches(body: &[u8]) -> Option<Matches> {
         let pmids = result.at("IdList").into_iter().flat_map(Element::children).map(Element::text).collect();
         let ignored =
             result.at("ErrorList").into_iter().flat_map(Element::children).map(Element::text).collect();
-        Some(Matches { total: result.text_at("Count").parse().ok()?, pmids, ignored })
-            .filter(|_| result.at("ERROR").is_none())
+        let total = result.text_at("Count").parse().ok()?;
+        result.at("ERROR").is_none().then_some(Matches { total, pmids, ignored })
     };
     let mut found = None;
     let read =

@@ -97,7 +97,7 @@ pub fn glosses<'a>(paper: &'a Paper, sentence: &str) -> Vec<[&'a str; 2]> {
         sentence.match_indices(short).any(|(at, _)| {
             let after = &sentence[at + short.len()..];
             !sentence[..at].ends_with(char::is_alphanumeric)
-                && !after.strip_prefix('s').unwrap_or(after).starts_with(char::is_alphanumeric)
+                && !after.trim_prefix('s').starts_with(char::is_alphanumeric)
         })
     };
     for (_, text) in paper.texts() {

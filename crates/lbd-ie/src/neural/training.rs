@@ -141,5 +141,5 @@ pub(super) fn require(
             ),
         });
     }
-    if set.iter().any(has_them) { Ok(()) } else { Err(Error::Unlabelled { purpose, labels }) }
+    set.iter().any(has_them).ok_or(Error::Unlabelled { purpose, labels })
 }

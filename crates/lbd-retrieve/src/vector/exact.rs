@@ -39,7 +39,7 @@ impl ExactIndex {
 
     pub(super) fn check(&self, query: &[f32]) -> Result<()> {
         let is_sound = query.len() == self.dimensions && dot(query, query).is_finite();
-        if is_sound { Ok(()) } else { Err(Error::Vector { dimensions: self.dimensions }) }
+        is_sound.ok_or(Error::Vector { dimensions: self.dimensions })
     }
 
     pub(super) fn best_of(

@@ -33,7 +33,7 @@ const VERBATIM_FIELDS: &[(&str, Slot)] = &[
 fn entry_start(text: &str) -> Option<(&str, &str)> {
     let rest = text.trim_start().strip_prefix('@')?.trim_start();
     let (kind, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic())?);
-    Some((kind, rest.trim_start().strip_prefix(['{', '('])?)).filter(|_| !kind.is_empty())
+    (!kind.is_empty()).then_some((kind, rest.trim_start().strip_prefix(['{', '('])?))
 }
 
 pub(super) fn is_bibtex(head: &str) -> bool {
