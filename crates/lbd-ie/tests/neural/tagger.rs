@@ -35,7 +35,8 @@ fn set(numbers: std::ops::Range<usize>, arguments: Arguments) -> Vec<Labelled> {
 
 fn train(files: &ModelFiles<'_>, examples: &Examples) -> Model {
     let default = TaggerParams::default().training;
-    let training = TrainParams { epochs: 12, batch: 4, rates: Vec::new(), rate: 1e-2, ..default };
+    let training =
+        TrainParams { epochs: 18, patience: 18, batch: 4, rates: Vec::new(), rate: 1e-2, ..default };
     TaggerParams { rank: 4, training }.fit(files, examples, &Silent).unwrap()
 }
 
@@ -52,7 +53,8 @@ fn every_head_learns_and_survives_saving() {
         let tagger = Tagger::load(&Model::open(folder.path()).unwrap(), &files).unwrap();
         let measures = tagger.evaluate(&set(100..112, arguments)).unwrap();
         for name in ["entities", "coreference, given mentions", "relations", "roles"] {
-            assert!(measures.get(name, None).unwrap().f1() > 0.9, "{arguments:?} {name}");
+            let f1 = measures.get(name, None).unwrap().f1();
+            assert!(f1 > 0.9, "{arguments:?} {name}: {f1}");
         }
         assert_eq!(measures.get("coreference, given mentions", Some("the same name")).unwrap().f1(), 0.0);
         let found = tagger.extract(&example(100, arguments).paper, &[]).unwrap();
