@@ -99,7 +99,12 @@ impl Extractor for Imported {
 
     fn extract(&self, paper: &Paper, _: &[Citance]) -> Result<Extraction> {
         let sentences = Vec::from_iter(paper.texts().flat_map(|(field, text)| {
-            lbd_corpus::text::sentences(text).map(move |bytes| Span::new(field, bytes))
+            // An abstract's headings are no part of its sentences.
+            let all = match field {
+                Field::Abstract => labelled_sentences(paper).into_iter().map(|(bytes, _)| bytes).collect(),
+                _ => Vec::from_iter(lbd_corpus::text::sentences(text)),
+            };
+            all.into_iter().map(move |bytes| Span::new(field, bytes))
         }));
         let mut annotations =
             Vec::from_iter(paper.annotations.iter().map(|it| (Span::new(it.field, it.start..it.end), it)));
