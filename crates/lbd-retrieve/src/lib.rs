@@ -1,5 +1,5 @@
 //! Keyword search over papers: BM25 on tantivy, with phrases, Boolean operators and snippets. And
-//! [vector search](VectorIndex), exact or approximate.
+//! [vector search](VectorIndex), exact or approximate, and the [`Inspirations`] of an idea.
 //!
 //! ```
 //! use lbd_corpus::Paper;
@@ -16,6 +16,7 @@
 mod analyzer;
 mod directory;
 mod index;
+mod inspiration;
 mod query;
 mod ranking;
 mod shard;
@@ -23,6 +24,7 @@ mod snippet;
 mod vector;
 
 pub use index::KeywordIndex;
+pub use inspiration::{Horizon, Inspirations, Origin, Precedent};
 pub use query::Query;
 pub use ranking::{Found, Hit, blend};
 pub use shard::Shard;
