@@ -13,9 +13,12 @@
 //! # Ok::<(), lbd_embed::Error>(())
 //! ```
 //!
-//! The `neural` feature adds `SentenceEncoder`, an [`Embedder`] that runs a pretrained model.
+//! The `neural` feature adds `SentenceEncoder`, an [`Embedder`] that runs a pretrained model, and `DualParams`, which
+//! trains one to put queries near their answers.
 
 mod deep_walk;
+#[cfg(feature = "neural")]
+mod dual;
 mod projection;
 #[cfg(feature = "neural")]
 mod sentence;
@@ -25,6 +28,8 @@ mod tf_idf;
 mod vectors;
 
 pub use deep_walk::DeepWalkParams;
+#[cfg(feature = "neural")]
+pub use dual::{DualParams, Pair, Pairs};
 pub use lbd_core::{Embedder, TextRole};
 pub use projection::Projection;
 #[cfg(feature = "neural")]

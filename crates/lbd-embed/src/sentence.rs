@@ -2,7 +2,10 @@
 
 use lbd_core::vector::normalize;
 use lbd_core::{EmbedError, Embedder, TextRole};
-use lbd_nn::{Batch, Bert, Error, Kernels, Mode, ModelFiles, Pass, Result, Tokenizer};
+use lbd_nn::candle::Tensor;
+use lbd_nn::{
+    Batch, Bert, Error, Kernels, Mode, ModelFiles, Pass, Pooling, Result, Tokenizer, Tuned, Weights,
+};
 use ndarray::Array2;
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -16,7 +19,7 @@ struct Length {
 }
 
 #[derive(Deserialize)]
-struct Pooling {
+struct Pooler {
     #[serde(default)]
     pooling_mode_cls_token: bool,
     #[serde(default)]
@@ -55,6 +58,22 @@ pub struct SentenceEncoder {
 impl SentenceEncoder {
     /// [`Mode::Int8`] is the fastest.
     pub fn load(files: &ModelFiles<'_>, mode: Mode) -> Result<Self> {
+        Self::new(files, &files.weights(mode)?, usize::MAX, &format!("{mode:?}"))
+    }
+
+    /// With the adapter that [`DualParams`](crate::DualParams) trained for the encoder in `files`. It runs in 8 bits.
+    pub fn adapted(model: &Tuned, files: &ModelFiles<'_>) -> Result<Self> {
+        let weights = model.encoder_weights(files, model.parts().first().map(AsRef::as_ref))?;
+        Self::new(files, &weights, usize::MAX, &model.id(0))
+    }
+
+    /// `variant` tells these weights from others of the same model.
+    pub(crate) fn new(
+        files: &ModelFiles<'_>,
+        weights: &Weights,
+        most_tokens: usize,
+        variant: &str,
+    ) -> Result<Self> {
         let config = files.bert_config()?;
         let kinds =
             files.settings::<Kinds>("config.json")?.and_then(|kinds| kinds.architectures).unwrap_or_default();
@@ -76,7 +95,7 @@ impl SentenceEncoder {
                 supported: "an encoder, a pooling or a normalisation",
             });
         }
-        let takes_first_token = match files.settings::<Pooling>("1_Pooling/config.json")? {
+        let takes_first_token = match files.settings::<Pooler>("1_Pooling/config.json")? {
             Some(pooling)
                 if pooling.pooling_mode_cls_token || pooling.pooling_mode.as_deref() == Some("cls") =>
             {
@@ -94,32 +113,57 @@ impl SentenceEncoder {
             _ => false,
         };
         let length = files.settings::<Length>("sentence_bert_config.json")?.unwrap_or_default();
-        let tokens = length.max_seq_length.unwrap_or(usize::MAX).min(config.max_tokens());
+        let tokens = length.max_seq_length.unwrap_or(usize::MAX).min(config.max_tokens()).min(most_tokens);
         let mut given =
             files.settings::<Prompts>("config_sentence_transformers.json")?.unwrap_or_default().prompts;
         let prompts = [given.remove("query"), given.remove("document").or(given.remove("passage"))]
             .map(Option::unwrap_or_default);
-        let (tokenizer, weights) = (files.tokenizer()?.truncating(tokens)?, files.weights(mode)?);
+        let (bert, tokenizer) = rayon::join(|| Bert::new(&config, weights), || files.tokenizer());
         Ok(Self {
-            id: format!("{} {mode:?} {tokens} {takes_first_token} {prompts:?}", files.id()?),
-            bert: Bert::new(&config, &weights)?,
-            tokenizer,
+            id: format!("{} {variant} {tokens} {takes_first_token} {prompts:?}", files.id()?),
+            bert: bert?,
+            tokenizer: tokenizer?.truncating(tokens)?,
             takes_first_token,
             prompts,
         })
     }
 
-    fn pooled(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
+    /// A unit vector for each token of `text`, with the special ones at its ends.
+    pub fn token_vectors(&self, text: &str) -> Result<Vec<Vec<f32>>> {
+        let batch = Batch::new([self.tokenizer.encode(text)?.ids]);
+        let mut vectors = self.bert.forward(&batch, &mut Pass::inference())?.to_vec2()?;
+        vectors.iter_mut().for_each(|vector| normalize(vector));
+        Ok(vectors)
+    }
+
+    pub(crate) fn split(&self, text: &str, role: TextRole) -> Result<Vec<u32>> {
+        let prompt = &self.prompts[usize::from(role == TextRole::Document)];
+        Ok(self.tokenizer.encode(&format!("{prompt}{text}"))?.ids)
+    }
+
+    /// A row for each text, which is not yet of unit length.
+    pub(crate) fn pooled(&self, texts: &[Vec<u32>], pass: &mut Pass) -> Result<Tensor> {
         let batch = Batch::new(texts);
-        let states = self.bert.forward(&batch, &mut Pass::inference())?;
-        Ok(match self.takes_first_token {
-            true => batch
-                .spans()
-                .map(|span| states.get(span.start)?.to_vec1())
-                .collect::<Result<Vec<_>, _>>()?
-                .concat(),
-            false => Kernels::Fused.mean_pool(&states, &batch)?.flatten_all()?.to_vec1()?,
-        })
+        let rows =
+            batch.spans().map(|span| if self.takes_first_token { span.start..span.start + 1 } else { span });
+        Kernels::Fused.pool(&self.bert.forward(&batch, pass)?, rows, Pooling::Mean)
+    }
+
+    pub(crate) fn vectors(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>> {
+        let (ids, mut tokens) =
+            (texts.par_iter().map(|text| self.split(text, role)).collect::<Result<Vec<_>>>()?, 0);
+        let batches = Vec::from_iter(ids.chunk_by(|last, next| {
+            tokens += last.len();
+            let fits = tokens + next.len() <= BATCH_TOKENS;
+            tokens *= usize::from(fits);
+            fits
+        }));
+        let pool =
+            |texts: &&[Vec<u32>]| Ok(self.pooled(texts, &mut Pass::inference())?.flatten_all()?.to_vec1()?);
+        let pooled = batches.par_iter().with_max_len(1).map(pool).collect::<Result<Vec<Vec<f32>>>>()?;
+        let (mut values, width) = (pooled.concat(), self.bert.config().hidden_size);
+        values.chunks_mut(width).for_each(normalize);
+        Ok(Array2::from_shape_vec((texts.len(), width), values).expect("each text has one row"))
     }
 }
 
@@ -129,19 +173,6 @@ impl Embedder for SentenceEncoder {
     }
 
     fn embed(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError> {
-        let prompt = &self.prompts[usize::from(role == TextRole::Document)];
-        let split = |text: &&str| Ok(self.tokenizer.encode(&format!("{prompt}{text}"))?.ids);
-        let (ids, mut tokens) = (texts.par_iter().map(split).collect::<Result<Vec<_>>>()?, 0);
-        let batches = Vec::from_iter(ids.chunk_by(|last, next| {
-            tokens += last.len();
-            let fits = tokens + next.len() <= BATCH_TOKENS;
-            tokens *= usize::from(fits);
-            fits
-        }));
-        let pooled = batches.par_iter().with_max_len(1).map(|texts| self.pooled(texts));
-        let (mut values, width) =
-            (pooled.collect::<Result<Vec<_>>>()?.concat(), self.bert.config().hidden_size);
-        values.chunks_mut(width).for_each(normalize);
-        Ok(Array2::from_shape_vec((texts.len(), width), values)?)
+        Ok(self.vectors(texts, role)?)
     }
 }

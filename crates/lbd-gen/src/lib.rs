@@ -1,4 +1,4 @@
-//! The sentences of a literature review, chosen from the papers themselves.
+//! [Ideas](ideas) for a research problem, and the sentences of a literature [review].
 //!
 //! An [`Article`](review::Article) is a paper as sentences. Its statements are those that stand alone and say what the paper
 //! did or found, and a [`SentenceScorer`](review::SentenceScorer) ranks them.
@@ -16,9 +16,10 @@
 //! # Ok::<(), lbd_gen::Error>(())
 //! ```
 //!
-//! The `neural` feature adds `BertSum`, the trained scorer.
+//! The `neural` feature adds the trained models, `online` adds chat servers, and `formats` the files of instances.
 
 mod error;
+pub mod ideas;
 pub mod review;
 
 pub use error::{Error, Result};

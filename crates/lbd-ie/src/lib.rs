@@ -42,7 +42,7 @@ mod wording;
 pub use abbreviation::{Abbreviation, find_abbreviations};
 pub use concepts::{Concepts, Form, Mention, name_key};
 pub use discipline::Discipline;
-pub use english::{is_dangling, is_everyday_word, is_negated};
+pub use english::{is_dangling, is_everyday_word, is_negated, specificity};
 pub use error::{Error, Result};
 pub use kind::{Kind, Kinds, UnknownKind};
 pub use roles::{NaiveBayes, Role, RoleClassifier, labelled_sentences};

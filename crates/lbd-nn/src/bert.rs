@@ -1,13 +1,12 @@
 //! BERT (Devlin et al. 2019), and the encoders that share its layout: MiniLM, SciBERT, RoBERTa and MPNet.
 
 use candle_core::Tensor;
-use lbd_core::checksum;
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::error::require;
 use crate::layers::{Norm, RelativeBias, look_up};
-use crate::ops::{Activation, Attention, with_floats};
+use crate::ops::{Activation, Attention};
 use crate::{Batch, Error, Kernels, Linear, Pass, Result, Weights};
 
 const MPNET_MAX_DISTANCE: usize = 128;
@@ -60,12 +59,6 @@ impl BertConfig {
     /// The most tokens in a sequence.
     pub fn max_tokens(&self) -> usize {
         self.max_position_embeddings.saturating_sub(self.first_position() as usize)
-    }
-
-    /// Tells pretrained encoders apart by some of their `weights`, which adapters do not change.
-    pub fn signature(&self, weights: &Weights) -> Result<u64> {
-        let gains = weights.get("embeddings.LayerNorm.weight", &[self.hidden_size])?;
-        Ok(with_floats(&gains, |values| checksum(bytemuck::cast_slice(values)))?)
     }
 
     /// RoBERTa and MPNet count from after their padding token.

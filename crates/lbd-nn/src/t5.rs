@@ -225,8 +225,8 @@ impl T5 {
         self.run(&self.encoder, inputs, None, None, pass)
     }
 
-    /// The decoder's last hidden state before each token of `targets`, given the tokens before it. Each target belongs to
-    /// one of `inputs`, and `encoded` is what [`encode`](Self::encode) made of those.
+    /// The decoder's last hidden state before each token of `targets`, given the tokens before it. Each of `inputs` has
+    /// equally many targets in turn, and `encoded` is what [`encode`](Self::encode) made of those.
     pub fn decode(
         &self,
         encoded: &Tensor,
@@ -235,13 +235,15 @@ impl T5 {
         pass: &mut Pass,
     ) -> Result<Tensor> {
         targets.check()?;
-        let is_paired = inputs.lengths.len() == targets.lengths.len() && encoded.dim(0)? == inputs.ids.len();
-        require(is_paired, "the targets", "one for each encoded input")?;
+        let is_paired =
+            targets.lengths.len().is_multiple_of(inputs.lengths.len()) && encoded.dim(0)? == inputs.ids.len();
+        require(is_paired, "the targets", "equally many for each encoded input")?;
+        let own = targets.lengths.chunks(targets.lengths.len() / inputs.lengths.len());
+        let rows = Vec::from_iter(own.map(|lengths| lengths.iter().sum()));
         let shifted = targets.spans().map(|span| {
             [&[self.config.decoder_start_token_id], &targets.ids[span.start..span.end - 1]].concat()
         });
-        let source =
-            Source { memories: &self.memories(encoded)?, lengths: [&targets.lengths, &inputs.lengths] };
+        let source = Source { memories: &self.memories(encoded)?, lengths: [&rows, &inputs.lengths] };
         self.run(&self.decoder, &Batch::new(shifted), Some(&source), None, pass)
     }
 
@@ -255,6 +257,17 @@ impl T5 {
     pub fn loss(&self, inputs: &Batch, targets: &Batch, pass: &mut Pass) -> Result<Tensor> {
         let states = self.decode(&self.encode(inputs, pass)?, inputs, targets, pass)?;
         self.kernels.cross_entropy(&self.logits(&states)?, &targets.ids)
+    }
+
+    /// The log chance of each token of each of `targets`. They belong to `inputs` as in [`decode`](Self::decode).
+    pub fn log_chances(&self, inputs: &Batch, targets: &Batch) -> Result<Vec<Vec<f32>>> {
+        let pass = &mut Pass::inference();
+        let logits = self.logits(&self.decode(&self.encode(inputs, pass)?, inputs, targets, pass)?)?;
+        let of_token = |at: usize| {
+            let loss = self.kernels.cross_entropy(&logits.narrow(0, at, 1)?, &targets.ids[at..=at])?;
+            Ok(-loss.to_scalar::<f32>()?)
+        };
+        targets.spans().map(|span| span.map(of_token).collect()).collect()
     }
 
     /// The likeliest outputs for one input, the best first. Each step costs one token for each beam, since keys and values are kept.

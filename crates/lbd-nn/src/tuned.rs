@@ -8,6 +8,7 @@ use lbd_core::{Array, fingerprint, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::ops::with_floats;
 use crate::{Error, Mode, ModelFiles, Result, Weights};
 
 const FORMAT: u32 = 1;
@@ -34,6 +35,13 @@ pub struct Card {
     design: serde_json::Value,
 }
 
+impl Card {
+    /// Records one of its tuning scores, to four places.
+    pub fn score(&mut self, name: &str, score: f64) {
+        self.tuning_scores.insert(name.into(), (score * 1e4).round() / 1e4);
+    }
+}
+
 /// A card and its weights, without the encoder.
 #[derive(Clone)]
 pub struct Tuned {
@@ -47,9 +55,13 @@ fn checksum(bytes: &[u8]) -> String {
     format!("{:032x}", fingerprint(bytes))
 }
 
-/// Tells encoders apart, whatever their names and files.
+/// Tells pretrained models apart, whatever their names and files, by some gains that adapters do not change.
 fn signature(files: &ModelFiles<'_>, weights: &Weights) -> Result<String> {
-    Ok(format!("{:016x}", files.bert_config()?.signature(weights)?))
+    let gains = match (files.bert_config(), files.t5_config()) {
+        (Err(_), Ok(config)) => weights.get("encoder.final_layer_norm.weight", &[config.d_model])?,
+        (config, _) => weights.get("embeddings.LayerNorm.weight", &[config?.hidden_size])?,
+    };
+    Ok(format!("{:016x}", with_floats(&gains, |values| lbd_core::checksum(bytemuck::cast_slice(values)))?))
 }
 
 impl Tuned {

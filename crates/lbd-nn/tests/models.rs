@@ -122,6 +122,16 @@ fn likelihood(t5: &T5, output: &[u32]) -> f32 {
 }
 
 #[test]
+fn several_targets_share_an_input_as_if_each_were_alone() {
+    let (t5, outputs) = (t5(), [&[3, 4, 1][..], &[5, 1], &[7], &[8, 9, 1]]);
+    let chances = t5.log_chances(&Batch::new([&[2][..], &INPUT]), &Batch::new(outputs)).unwrap();
+    for (chances, output) in chances.iter().zip(outputs).skip(2) {
+        assert!((chances.iter().sum::<f32>() / output.len() as f32 - likelihood(&t5, output)).abs() < 1e-4);
+    }
+    assert!(t5.log_chances(&Batch::new([INPUT, INPUT]), &Batch::new(&outputs[..3])).is_err());
+}
+
+#[test]
 fn each_search_scores_its_outputs_as_the_model_does_with_no_cache() {
     let t5 = t5();
     for (beams, groups) in [(1, 1), (5, 1), (6, 3)] {

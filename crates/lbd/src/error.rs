@@ -11,8 +11,8 @@ pub enum Error {
     /// Vectors could not be trained.
     #[error(transparent)]
     Vectors(lbd_embed::Error),
-    /// A search by meaning needs an embedder.
-    #[error("a search by meaning needs an embedder; give one with `Literature::with_embedder`")]
+    /// A search by meaning, and ideas, need an embedder.
+    #[error("a search by meaning, and ideas, need an embedder; give one with `Literature::with_embedder`")]
     NoEmbedder,
     /// The embedder failed.
     #[error(transparent)]
@@ -26,9 +26,22 @@ pub enum Error {
         /// The paper.
         id: String,
     },
-    /// A sentence scorer failed.
+    /// A question for ideas has no seed.
+    #[error(
+        "the context names no concept that could be the seed; give a term, or say more about the problem"
+    )]
+    NoSeed,
+    /// A text is past a limit.
+    #[error("the {name} is longer than {} bytes; give only its gist", crate::grouped(most))]
+    TooLong {
+        /// Which text.
+        name: &'static str,
+        /// The limit.
+        most: usize,
+    },
+    /// A sentence scorer, or what makes ideas, failed.
     #[error(transparent)]
-    Review(Box<lbd_gen::Error>),
+    Generation(Box<lbd_gen::Error>),
     /// A map would have no papers, or too many.
     #[error("a map holds from 1 to {} papers, and not {papers}", crate::MapParams::MOST_PAPERS)]
     MapSize {
@@ -180,7 +193,7 @@ impl From<lbd_gen::Error> for Error {
     fn from(error: lbd_gen::Error) -> Self {
         match error {
             lbd_gen::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
-            error => Self::Review(Box::new(error)),
+            error => Self::Generation(Box::new(error)),
         }
     }
 }

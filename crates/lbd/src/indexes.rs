@@ -97,6 +97,12 @@ impl Literature {
         self.includes_retracted || !self.snapshot.is_retracted(place)
     }
 
+    /// The numbers of the papers that may.
+    pub(crate) fn trusted_numbers(&self) -> Result<Vec<u32>> {
+        let places = self.places_to_index()?;
+        Ok((0..places.len() as u32).filter(|&number| self.is_trusted(places[number as usize])).collect())
+    }
+
     /// The derived file for something that depends on the concepts, and on `more`.
     fn of_concepts(&self, format: Format, more: impl std::fmt::Debug) -> Entry<'_> {
         let vocabularies: Vec<u128> = self

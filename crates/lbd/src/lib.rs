@@ -35,6 +35,7 @@ mod extract;
 mod fetch;
 mod grouping;
 mod hypothesis;
+mod ideas;
 mod indexes;
 mod info;
 mod kept;
@@ -60,6 +61,7 @@ pub use extract::{
 #[cfg(feature = "online")]
 pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 pub use hypothesis::{AllMetrics, Cited, Hypothesis, Step, Topic};
+pub use ideas::{Idea, IdeaSource, Ideas, IdeasParams, Inspired, NearestWork, Question, RankedConcept};
 pub use info::{Extent, Info};
 pub use lbd_core::{Embedder, Progress, Silent};
 pub use lbd_corpus::{Paper, Transaction};

@@ -131,6 +131,30 @@ pub enum Note {
     NoAbstracts,
     /// The sentences of a review were scored without the model, for this reason.
     NoModel(String),
+    /// No paper mentions the seed of a question for ideas.
+    NewSeed {
+        /// The seed.
+        seed: String,
+        /// Concepts with names like it.
+        near: Vec<String>,
+    },
+    /// A question for ideas has no context.
+    NoContext,
+    /// The context is too long for the models to read all of it.
+    LongContext,
+    /// The context is from this paper, which was therefore not drawn on.
+    OwnPaper(String),
+    /// A direction was asked for, and the relations have none.
+    Undirected,
+    /// The papers that were read give no concept of the kind that was sought.
+    NoPrecedents {
+        /// How many were read.
+        papers: usize,
+        /// The types that they do give in that direction.
+        kinds: Vec<String>,
+    },
+    /// Every draft was a near copy.
+    OnlyCopies,
 }
 
 impl Note {
@@ -216,6 +240,20 @@ impl fmt::Display for Note {
             Self::Titles(papers) => write!(f, "Papers quoted by their titles, since they have no abstract, or no sentence that states their own work and stands alone: {papers}."),
             Self::NoAbstracts => f.write_str("These papers have no abstracts, so their titles are quoted. Add an export with abstracts, or fill them in from the online sources."),
             Self::NoModel(reason) => write!(f, "The model cannot be had, so the sentences were scored without it, by the words that each paper repeats. The cause: {reason}."),
+            Self::NewSeed { seed, near } => {
+                let cure = if near.is_empty() { String::new() } else { format!(" Did you mean: {}?", some_of(near)) };
+                write!(f, "No paper mentions {seed:?}, so there is no evidence on what has been tried for it.{cure}")
+            }
+            Self::NoContext => f.write_str("With no context, the ideas rest on the term alone. Two or three sentences on the problem make them more specific."),
+            Self::LongContext => f.write_str("The models read only about the first 180 words of the context, so put the problem first."),
+            Self::OwnPaper(id) => write!(f, "The context is from the paper {id}, which is therefore left out."),
+            Self::Undirected => f.write_str("The relations in these papers have no direction, so the ideas are links."),
+            Self::NoPrecedents { papers: 0, .. } => f.write_str("No paper shares a telling word with the problem. Use other words, or add papers on its subject."),
+            Self::NoPrecedents { papers, kinds } if kinds.is_empty() => {
+                write!(f, "No specific concept answers a problem in that direction, in the nearest {}. Try the other direction, or add papers with abstracts.", counted(papers, "paper"))
+            }
+            Self::NoPrecedents { papers, kinds } => write!(f, "The nearest {} give no answer of that type. Their types are: {}.", counted(papers, "paper"), some_of(kinds)),
+            Self::OnlyCopies => f.write_str("Every draft was a near copy of the context or of earlier work. Try a narrower term, or add papers from neighbouring fields."),
             Self::Hidden(Hidden { later, undated, untagged }) => {
                 let causes = [(later, "published later"), (undated, "with no year"), (untagged, "without the tag")];
                 let causes = causes.iter().filter(|(papers, _)| **papers > 0).map(|(papers, cause)| format!("{} {cause}", grouped(papers)));

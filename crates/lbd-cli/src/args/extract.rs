@@ -24,6 +24,9 @@ pub struct Extract {
     /// With --csv, list the results of whole papers in place of the relations
     #[arg(long, requires = "csv", conflicts_with = "abstracts")]
     pub results: bool,
+    /// Print the instances that `train ideas` would learn from, as JSON lines
+    #[arg(long, requires = "all", conflicts_with_all = ["ids", "csv", "full_text"])]
+    pub instances: bool,
     /// The encoding of standard input, if it is not UTF-8 and has no byte-order mark
     #[arg(long)]
     pub encoding: Option<Encoding>,

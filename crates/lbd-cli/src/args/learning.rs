@@ -6,7 +6,7 @@ use clap::{Subcommand, ValueEnum};
 use lbd::corpus::formats::input::Encoding;
 use lbd::ie::neural::{Fusion, Signals, TaggerParams};
 
-use super::range;
+use super::{EvaluateIdeas, TrainIdeas, range};
 
 #[derive(Subcommand)]
 pub enum Train {
@@ -19,6 +19,9 @@ pub enum Train {
     /// The sentences that stand for papers in a review
     #[command(after_help = "Example: lbd train review --out my-reviewer")]
     Review(TrainReview),
+    /// The dual encoder or the T5 of `ideas`, on the corpus's own papers
+    #[command(after_help = "Example: lbd train ideas --t5 sentences --neighbours semantic --out my-writer")]
+    Ideas(TrainIdeas),
     /// DeepWalk vectors for the corpus's citation graph
     #[command(after_help = "Example: lbd train graph --around labelled.jsonl --out vectors.jsonl")]
     Graph(TrainGraph),
@@ -57,7 +60,7 @@ pub struct Training {
     /// Passes over the fully labelled papers [default: 20 for a tagger, 6 for full text, 3 for reviews]
     #[arg(long, value_parser = range(1..=10_000), value_name = "N")]
     pub epochs: Option<usize>,
-    /// The peak learning rate [default: 0.002 for full text, else 0.001]
+    /// The peak learning rate [default: 0.002 for full text, 0.0002 with --classify, else 0.001]
     #[arg(long, value_parser = super::fraction, value_name = "R")]
     pub rate: Option<f32>,
     /// The encoding of files that are not UTF-8 and have no byte-order mark
@@ -152,6 +155,9 @@ pub enum Evaluate {
         after_help = "Example: lbd evaluate review scisummnet/test.jsonl --of my-reviewer --against review"
     )]
     Review(EvaluateReview),
+    /// The concepts or the sentences of `ideas`, against those of later papers
+    #[command(after_help = "Example: lbd evaluate ideas --cut 2021 --of my-writer --instances 1000")]
+    Ideas(EvaluateIdeas),
     /// DeepWalk, by how well its vectors tell the classes of a graph's works
     #[command(after_help = "Example: lbd evaluate graph cora.edges.tsv cora.labels.tsv")]
     Graph(EvaluateGraph),

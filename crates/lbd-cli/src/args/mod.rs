@@ -2,6 +2,7 @@
 
 mod extract;
 mod fetch;
+mod ideas;
 mod learning;
 mod review;
 mod scoring;
@@ -20,6 +21,7 @@ use lbd::{ConnectParams, DiscoverParams, Kind};
 
 pub use self::extract::Extract;
 pub use self::fetch::{Common, Fetch, Online};
+pub use self::ideas::{EvaluateIdeas, Ideas, Readers, Study, Target, TrainIdeas};
 pub use self::learning::{
     Evaluate, EvaluateGraph, EvaluateReview, Testing, Train, TrainFullText, TrainGraph, TrainReview,
     TrainTagger, Training,
@@ -60,7 +62,7 @@ pub struct Global {
     /// Print a list of results as CSV
     #[arg(long, global = true)]
     pub csv: bool,
-    /// Print the papers behind the result of search, discover, connect, story or review, in this format
+    /// Print the papers behind the result of search, discover, connect, story, review or ideas, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
     /// The seed of every random step
@@ -141,6 +143,11 @@ pub enum Command {
     /// What does this paper study, use and find?
     #[command(after_help = "Example: lbd extract 91820")]
     Extract(Extract),
+    /// What could I try for this problem?
+    #[command(
+        after_help = "Example: lbd ideas \"named entity recognition\" --context \"Distant labels are noisy and incomplete.\""
+    )]
+    Ideas(Ideas),
     /// Train a model on your own labelled papers
     #[command(subcommand)]
     Train(Train),
@@ -342,6 +349,7 @@ impl Args {
                 | Command::Connect(_)
                 | Command::Story(_)
                 | Command::Review(_)
+                | Command::Ideas(_)
         );
         let is_list = is_question
             || matches!(
@@ -350,7 +358,12 @@ impl Args {
                     | Command::Score(_)
                     | Command::Validate(_)
                     | Command::Extract(_)
-                    | Command::Evaluate(Evaluate::Tagger(_) | Evaluate::FullText(_) | Evaluate::Review(_))
+                    | Command::Evaluate(
+                        Evaluate::Tagger(_)
+                            | Evaluate::FullText(_)
+                            | Evaluate::Review(_)
+                            | Evaluate::Ideas(_)
+                    )
             );
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
         let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
@@ -359,10 +372,10 @@ impl Args {
                 Some("choose one of --json, --csv and --export")
             }
             _ if *csv && !is_list => Some(
-                "--csv goes with search, discover, connect, story, review, score, validate, extract, export, and evaluate tagger, full-text or review",
+                "--csv goes with search, discover, connect, story, review, ideas, score, validate, extract, export, and evaluate tagger, full-text, review or ideas",
             ),
             _ if export.is_some() && !is_question => {
-                Some("--export goes with search, discover, connect, story and review")
+                Some("--export goes with search, discover, connect, story, review and ideas")
             }
             _ if changes_papers && (until.is_some() || within.is_some()) => {
                 Some("--until and --within limit questions; they do not limit add or remove")

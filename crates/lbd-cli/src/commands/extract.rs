@@ -1,12 +1,14 @@
 //! Extracting what papers hold.
 
 use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use lbd::corpus::formats::input::{Encoding, TextReader};
 use lbd::corpus::formats::{ReadOptions, read_bytes, write_table};
 use lbd::corpus::{Error, Paper, Problem, Record, Skip};
+use lbd::generation::ideas;
 use lbd::ie::Discipline;
 use lbd::ie::extraction::Extractor;
 use lbd::ie::neural::{Model, OnDemand};
@@ -46,6 +48,17 @@ fn write_rows<T: Tabulate>(
     to_stdout(|out| write_table(T::COLUMNS, rows, out))
 }
 
+/// The one that was named, or else the one that suits.
+pub(super) fn tagger(name: Option<&Path>, discipline: Discipline) -> Result<Model> {
+    let model = name.map_or_else(|| Ok(Model::tagger_for(discipline)), Model::named)?;
+    ensure!(
+        !model.is_for_full_text(),
+        "{} reads whole papers; give it to extract --full-text",
+        model.card().name
+    );
+    Ok(model)
+}
+
 impl Context {
     pub(super) fn extract(&self, options: &Extract) -> Result<()> {
         let is_piped = options.ids == ["-"];
@@ -59,6 +72,12 @@ impl Context {
         if options.all {
             let retracted = literature.retraction_note()?.map(|note| note.to_string());
             hidden_papers(&literature.extent()?.hidden).into_iter().chain(retracted).for_each(warn);
+        }
+        if options.instances {
+            let records = literature.instances(&extractors)?.into_iter().map(|it| ideas::Record::of(&it));
+            return to_stdout(|out| {
+                records.into_iter().try_for_each(|it| Ok(writeln!(out, "{}", serde_json::to_string(&it)?)?))
+            });
         }
         let mut found =
             literature.extract((!options.all && !is_piped).then_some(&options.ids), &extractors)?;
@@ -105,28 +124,36 @@ impl Context {
     }
 
     fn extractors(&self, discipline: Discipline, options: &Extract) -> Result<Extractors> {
-        let Extract { tagger, full_text, abstracts, model: encoder, vectors, .. } = options;
-        let own = tagger.as_deref().map_or_else(|| Ok(Model::tagger_for(discipline)), Model::named)?;
+        let Extract { tagger: name, full_text, abstracts, model: encoder, vectors, .. } = options;
+        let own = tagger(name.as_deref(), discipline)?;
         let shipped = (own.id() == Model::science().id() && !abstracts).then(Model::full_text);
         let whole = full_text.as_deref().map(Model::named).transpose()?.or(shipped);
-        ensure!(!own.is_for_full_text(), "{} reads whole papers; give it to --full-text", own.card().name);
         ensure!(
             whole.as_ref().is_none_or(Model::is_for_full_text),
             "--full-text was given a tagger; give that to --tagger"
         );
-        let load = |model: Model| -> Result<Arc<dyn Extractor>> {
-            let graph = graph_vectors(vectors.as_deref().filter(|_| model.is_for_full_text()), None)?;
-            let lazy = OnDemand::new(model, Hub::from_env()).with_graph(graph);
-            let Some(encoder) = encoder else { return Ok(Arc::new(lazy)) };
-            // A wrong encoder is an error even where all the answers are already kept.
-            let checked = lazy.with_encoder(encoder);
-            checked.prepare(&*self.progress)?;
-            Ok(Arc::new(checked))
+        let load = |model: Model| {
+            let vectors = vectors.as_deref().filter(|_| model.is_for_full_text());
+            self.extractor(model, encoder.as_deref(), vectors)
         };
         Ok(Extractors {
             tagger: load(own)?,
-            prefers_imported: tagger.is_none(),
+            prefers_imported: name.is_none(),
             full_text: whole.map(load).transpose()?,
         })
+    }
+
+    pub(super) fn extractor(
+        &self,
+        model: Model,
+        encoder: Option<&str>,
+        vectors: Option<&Path>,
+    ) -> Result<Arc<dyn Extractor>> {
+        let lazy = OnDemand::new(model, Hub::from_env()).with_graph(graph_vectors(vectors, None)?);
+        let Some(encoder) = encoder else { return Ok(Arc::new(lazy)) };
+        // A wrong encoder is an error even where all the answers are already kept.
+        let checked = lazy.with_encoder(encoder);
+        checked.prepare(&*self.progress)?;
+        Ok(Arc::new(checked))
     }
 }

@@ -52,6 +52,16 @@ pub(super) fn graph_vectors(file: Option<&Path>, encoding: Option<Encoding>) -> 
     Ok(file.map(|file| read_vectors(file, encoding)).transpose()?.unwrap_or_default())
 }
 
+pub(super) fn train_params(
+    default: TrainParams,
+    (epochs, rate): (Option<usize>, Option<f32>),
+    out: &Path,
+    seed: u64,
+) -> TrainParams {
+    let (epochs, rate) = (epochs.unwrap_or(default.epochs), rate.unwrap_or(default.rate));
+    TrainParams { epochs, rate, seed, checkpoint: Some(out.join(CHECKPOINT)), ..default }
+}
+
 impl Training {
     pub(super) fn examples(&self, labels: Labels, more: Vec<Labelled>) -> Result<Examples> {
         let read = |files| read_sets(files, labels, self.encoding).map(|sets| sets.concat());
@@ -65,15 +75,14 @@ impl Training {
     }
 
     pub(super) fn params(&self, default: TrainParams, seed: u64) -> TrainParams {
-        let (epochs, rate) = (self.epochs.unwrap_or(default.epochs), self.rate.unwrap_or(default.rate));
-        TrainParams { epochs, rate, seed, checkpoint: Some(self.out.join(CHECKPOINT)), ..default }
+        train_params(default, (self.epochs, self.rate), &self.out, seed)
     }
 }
 
 impl Context {
     /// The encoder of `model`: where its card says, unless `place` is given.
     fn encoder(&self, model: &Model, place: Option<&str>) -> Result<ModelFiles<'_>> {
-        Ok(Hub::from_env().model(place.unwrap_or(&model.card().base), &*self.progress)?)
+        self.files(place.unwrap_or(&model.card().base))
     }
 
     pub(super) fn train_tagger(
@@ -95,7 +104,9 @@ impl Context {
             rank: *rank,
             training: training.params(TaggerParams::default().training, self.global.seed),
         };
-        self.train(training, |files| Ok(params.fit(files, &examples, &*self.progress)?.into()))
+        self.train(&training.out, &training.model, |files| {
+            Ok(params.fit(files, &examples, &*self.progress)?.into())
+        })
     }
 
     pub(super) fn train_full_text(&self, options: &TrainFullText) -> Result<()> {
@@ -112,7 +123,9 @@ impl Context {
         };
         let mut examples = training.examples(MARKED, Vec::new())?;
         self.cite(examples.iter_mut(), params.signals.reads_citances(), &params.graph)?;
-        self.train(training, |files| Ok(params.fit(files, &examples, &*self.progress)?.into()))
+        self.train(&training.out, &training.model, |files| {
+            Ok(params.fit(files, &examples, &*self.progress)?.into())
+        })
     }
 
     /// Gives labelled papers the ids that their graph vectors have, and their citances, from the corpus if there is one.
@@ -149,10 +162,11 @@ impl Context {
 
     pub(super) fn train(
         &self,
-        Training { out, model, .. }: &Training,
+        out: &Path,
+        base: &str,
         fit: impl FnOnce(&ModelFiles<'_>) -> Result<Tuned>,
     ) -> Result<()> {
-        let files = Hub::from_env().model(model, &*self.progress)?;
+        let files = self.files(base)?;
         Tuned::reserve(out)?;
         // Only an empty folder goes, and so never a checkpoint.
         let mut model = fit(&files).inspect_err(|_| drop(std::fs::remove_dir(out)))?;
@@ -161,7 +175,7 @@ impl Context {
         card.command = arguments.fold("lbd".into(), |all, argument| all + " " + &argument.to_string_lossy());
         model.save(out)?;
         std::fs::remove_file(out.join(CHECKPOINT))?;
-        self.print(&Trained { folder: out.clone(), card: model.card })
+        self.print(&Trained { folder: out.to_owned(), card: model.card })
     }
 
     pub(super) fn evaluate_tagger(&self, testing: &Testing) -> Result<()> {

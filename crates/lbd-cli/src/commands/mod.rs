@@ -4,6 +4,7 @@ mod demo;
 mod extract;
 mod fetch;
 mod graph;
+mod ideas;
 mod learning;
 mod papers;
 mod questions;
@@ -11,6 +12,7 @@ mod review;
 mod reviewer;
 mod scoring;
 mod story;
+mod study;
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
@@ -19,7 +21,9 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
-use lbd::{Area, Literature, MapParams, Progress, Silent};
+use lbd::embed::SentenceEncoder;
+use lbd::nn::{Hub, MINI_LM, Mode, ModelFiles};
+use lbd::{Area, Embedder, Literature, MapParams, Progress, Silent};
 use serde::Serialize;
 
 use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
@@ -54,6 +58,9 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Story(story) => context.story(&story),
         Command::Review(review) => context.review(&review),
         Command::Extract(extract) => context.extract(&extract),
+        Command::Ideas(ideas) => context.ideas(&ideas),
+        Command::Train(Train::Ideas(train)) => context.train_ideas(&train),
+        Command::Evaluate(Evaluate::Ideas(testing)) => context.evaluate_ideas(&testing),
         Command::Train(Train::Graph(train)) => context.train_graph(&train),
         Command::Evaluate(Evaluate::Graph(testing)) => context.evaluate_graph(&testing),
         Command::Train(Train::Tagger(train)) => context.train_tagger(&train),
@@ -87,6 +94,16 @@ impl Context {
         let literature = until.iter().copied().fold(literature, Literature::until);
         let literature = within.iter().fold(literature, Literature::within);
         if *include_retracted { literature.including_retracted() } else { literature }
+    }
+
+    /// A model in a folder, or on the hub.
+    fn files(&self, name: &str) -> Result<ModelFiles<'_>> {
+        Ok(Hub::from_env().model(name, &*self.progress)?)
+    }
+
+    /// By default it is MiniLM.
+    fn embedder(&self, name: Option<&str>) -> Result<Arc<dyn Embedder>> {
+        Ok(Arc::new(SentenceEncoder::load(&self.files(name.unwrap_or(MINI_LM))?, Mode::Int8)?))
     }
 
     fn print(&self, result: &(impl Render + Serialize)) -> Result<()> {

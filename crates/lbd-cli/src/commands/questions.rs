@@ -1,11 +1,8 @@
 //! Asking the corpus.
 
-use std::sync::Arc;
-
 use anyhow::{Context as _, Result, ensure};
 use lbd::corpus::formats::read_list;
-use lbd::embed::SentenceEncoder;
-use lbd::{ConnectParams, DiscoverParams, SearchMode, nn};
+use lbd::{ConnectParams, DiscoverParams, SearchMode};
 
 use super::Context;
 use crate::args::{Connect, Database, Discover, Mode, Search};
@@ -19,8 +16,7 @@ impl Context {
             Mode::Hybrid => SearchMode::Hybrid,
         };
         if mode != SearchMode::Keyword {
-            let files = nn::Hub::from_env().model(model, &*self.progress)?;
-            literature = literature.with_embedder(Arc::new(SentenceEncoder::load(&files, nn::Mode::Int8)?));
+            literature = literature.with_embedder(self.embedder(Some(model))?);
         }
         let found = literature.search_by(mode, &query.join(" "), *top)?;
         self.answer(&literature, &found, found.paper_ids())

@@ -4,10 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use lbd::generation::review::{
-    Article, BertSum, BertSumParams, Evaluation, Objective, SentenceScorer, Surface,
-};
-use lbd::nn::Hub;
+use lbd::generation::review::{Article, BertSum, BertSumParams, Evaluation, SentenceScorer, Surface};
 
 use super::Context;
 use super::learning::{Labels, read_sets};
@@ -22,7 +19,7 @@ impl Context {
             return Ok(Arc::new(Surface::shipped()));
         }
         let model = BertSum::named(name)?;
-        let files = Hub::from_env().model(place.unwrap_or(&model.card.base), &*self.progress)?;
+        let files = self.files(place.unwrap_or(&model.card.base))?;
         Ok(Arc::new(BertSum::load(&model, &files)?))
     }
 
@@ -53,12 +50,12 @@ impl Context {
         } else {
             Vec::new()
         };
-        let (examples, default) = (training.examples(CITED, own)?, BertSumParams::default());
-        let params = BertSumParams {
-            objective: if *classify { Objective::Classification } else { Objective::Regression },
-            training: training.params(default.training, self.global.seed),
-            ..default
-        };
-        self.train(training, |files| Ok(params.fit(files, &examples, &*self.progress)?))
+        let examples = training.examples(CITED, own)?;
+        let default = if *classify { BertSumParams::classifier() } else { BertSumParams::default() };
+        let params =
+            BertSumParams { training: training.params(default.training, self.global.seed), ..default };
+        self.train(&training.out, &training.model, |files| {
+            Ok(params.fit(files, &examples, &*self.progress)?)
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod extract;
 mod hypothesis;
+mod ideas;
 mod learning;
 mod links;
 mod papers;

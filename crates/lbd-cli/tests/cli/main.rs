@@ -1,10 +1,12 @@
 //! The real binary, run as people run it.
 
+mod chat;
 mod demo;
 mod extract;
 #[cfg(unix)]
 mod faults;
 mod fetch;
+mod ideas;
 #[cfg(unix)]
 mod limits;
 mod meaning;

@@ -12,6 +12,8 @@ pub struct Request {
     pub path: String,
     pub is_post: bool,
     pub time: Instant,
+    pub body: String,
+    pub authorization: String,
     parameters: HashMap<String, String>,
 }
 
@@ -24,6 +26,7 @@ impl Request {
 pub struct Reply {
     pub status: u16,
     pub retry_after: u32,
+    pub location: Option<String>,
     pub body: Vec<u8>,
 }
 
@@ -32,7 +35,7 @@ pub fn ok(body: impl ToString) -> Reply {
 }
 
 pub fn status(status: u16, body: impl ToString) -> Reply {
-    Reply { status, retry_after: 0, body: body.to_string().into() }
+    Reply { status, retry_after: 0, location: None, body: body.to_string().into() }
 }
 
 pub struct Server {
@@ -54,19 +57,27 @@ impl Server {
                 incoming.as_reader().read_to_string(&mut form).unwrap();
                 let (path, query) = incoming.url().split_once('?').unwrap_or((incoming.url(), &form));
                 let parameters = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
+                let authorization =
+                    incoming.headers().iter().find(|header| header.field.equiv("Authorization"));
                 let request = Request {
                     path: path.into(),
                     is_post: !form.is_empty(),
                     time: Instant::now(),
+                    body: form.clone(),
+                    authorization: authorization.map(|header| header.value.to_string()).unwrap_or_default(),
                     parameters,
                 };
                 own_log.lock().unwrap().push(request.clone());
-                let Reply { status, retry_after, body } = answer(&request, number);
-                let header = tiny_http::Header::from_bytes("Retry-After", retry_after.to_string()).unwrap();
+                let Reply { status, retry_after, location, body } = answer(&request, number);
+                let mut response = tiny_http::Response::from_data(body).with_status_code(status);
+                for (name, value) in [("Retry-After", Some(retry_after.to_string())), ("Location", location)]
+                {
+                    value.into_iter().for_each(|value| {
+                        response.add_header(tiny_http::Header::from_bytes(name, value).unwrap())
+                    });
+                }
                 // The client may have been killed.
-                let _ = incoming.respond(
-                    tiny_http::Response::from_data(body).with_status_code(status).with_header(header),
-                );
+                let _ = incoming.respond(response);
             }
         });
         Self { address, log, server }

@@ -6,7 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
 
 pub use self::download::{Download, header};
 
@@ -62,7 +64,7 @@ pub struct Service {
     pub interval: Duration,
     /// Parameters to send with every request.
     pub parameters: Vec<(&'static str, String)>,
-    /// Sent as `api_key`, and blanked out of every message.
+    /// Sent as `api_key` or as a [bearer](Client::bearing) token, and blanked out of every message.
     pub key: Option<String>,
     /// How often to try again after a fault that may pass.
     pub retries: usize,
@@ -70,11 +72,13 @@ pub struct Service {
 
 /// How a request carries its parameters.
 #[derive(Clone, Copy, Debug)]
-pub enum Method {
+pub enum Method<'a> {
     /// In the address.
     Get,
     /// As a form, for those too long for an address.
     Post,
+    /// In the address, with this JSON as the body.
+    Json(&'a str),
 }
 
 /// A connection to one [`Service`]. Requests from several threads take turns.
@@ -82,6 +86,7 @@ pub struct Client {
     service: Service,
     agent: ureq::Agent,
     next_turn: Mutex<Instant>,
+    is_bearer: bool,
 }
 
 struct Reply {
@@ -91,31 +96,43 @@ struct Reply {
 }
 
 fn agent(address: &str) -> ureq::Agent {
-    let mut config = ureq::Agent::config_builder()
+    settings(address, PATIENCE).build().new_agent()
+}
+
+fn settings(address: &str, patience: Duration) -> ConfigBuilder<AgentScope> {
+    let config = ureq::Agent::config_builder()
         .user_agent(USER_AGENT)
         .http_status_as_error(false)
         .timeout_connect(Some(PATIENCE / 4))
-        .timeout_recv_response(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
+        .timeout_recv_response(Some(patience))
+        .timeout_per_read(Some(patience))
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
     let host = address.parse::<ureq::http::Uri>().ok().and_then(|address| address.host().map(str::to_owned));
     if matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-        config = config.proxy(None);
+        config.proxy(None)
+    } else {
+        config
     }
-    config.build().new_agent()
 }
 
 impl Client {
     /// Makes no request yet. Proxies are taken from the usual environment variables.
     pub fn new(service: Service) -> Self {
-        Self { agent: agent(&service.base), service, next_turn: Mutex::new(Instant::now()) }
+        Self { agent: agent(&service.base), service, next_turn: Mutex::new(Instant::now()), is_bearer: false }
+    }
+
+    /// For a service that takes its key as a bearer token, and may think for as long as `patience`. No redirect is followed,
+    /// so no other host sees a request, and one that times out is not made again.
+    pub fn bearing(service: Service, patience: Duration) -> Self {
+        let agent = settings(&service.base, patience).max_redirects(0).build().new_agent();
+        Self { agent, service, next_turn: Mutex::new(Instant::now()), is_bearer: true }
     }
 
     /// Requests `path` until `parse` accepts the reply. Services send errors with status 200 too, so a
     /// reply that does not parse is retried like a lost connection, a 429 or a 5xx.
     pub fn request<T>(
         &self,
-        method: Method,
+        method: Method<'_>,
         path: &str,
         parameters: &[(&str, &str)],
         parse: impl Fn(&[u8]) -> Result<T, String>,
@@ -129,10 +146,7 @@ impl Client {
         loop {
             tries += 1;
             let (reason, asked_wait) = match self.send(method, path, parameters) {
-                Err(
-                    error
-                    @ (ureq::Error::BadUri(_) | ureq::Error::Http(_) | ureq::Error::BodyExceedsLimit(_)),
-                ) => {
+                Err(error) if self.is_final(&error) => {
                     return Err(Error::Failed {
                         service,
                         tries,
@@ -159,19 +173,41 @@ impl Client {
         }
     }
 
-    fn send(&self, method: Method, path: &str, parameters: &[(&str, &str)]) -> Result<Reply, ureq::Error> {
+    fn is_final(&self, error: &ureq::Error) -> bool {
+        matches!(error, ureq::Error::BadUri(_) | ureq::Error::Http(_) | ureq::Error::BodyExceedsLimit(_))
+            || (self.is_bearer && matches!(error, ureq::Error::Timeout(_)))
+    }
+
+    fn authorized<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
+        match self.service.key.as_ref().filter(|_| self.is_bearer) {
+            Some(key) => request.header("Authorization", format!("Bearer {key}")),
+            None => request,
+        }
+    }
+
+    fn send(
+        &self,
+        method: Method<'_>,
+        path: &str,
+        parameters: &[(&str, &str)],
+    ) -> Result<Reply, ureq::Error> {
         let Service { base, interval, parameters: standing, key, .. } = &self.service;
         let address = format!("{}/{path}", base.trim_end_matches('/'));
         let standing = standing
             .iter()
             .map(|(name, value)| (*name, value.as_str()))
-            .chain(key.as_deref().map(|key| ("api_key", key)));
+            .chain(key.as_deref().filter(|_| !self.is_bearer).map(|key| ("api_key", key)));
         let parameters = parameters.iter().copied().chain(standing);
         let mut next_turn = self.next_turn.lock().unwrap_or_else(PoisonError::into_inner);
         std::thread::sleep(next_turn.saturating_duration_since(Instant::now()));
         let response = match method {
-            Method::Get => self.agent.get(address).query_pairs(parameters).call(),
-            Method::Post => self.agent.post(address).send_form(parameters),
+            Method::Get => self.authorized(self.agent.get(address)).query_pairs(parameters).call(),
+            Method::Post => self.authorized(self.agent.post(address)).send_form(parameters),
+            Method::Json(body) => self
+                .authorized(self.agent.post(address))
+                .query_pairs(parameters)
+                .content_type("application/json")
+                .send(body),
         };
         // Counted from the reply, the pace holds at the server however long a connection took to open.
         *next_turn = Instant::now() + *interval;

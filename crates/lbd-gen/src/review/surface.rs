@@ -42,6 +42,10 @@ const ALONE: u32 = u32::MAX;
 pub(super) struct Usage<'a> {
     article: &'a Article<'a>,
     /// By how they are written.
+    #[cfg_attr(
+        not(feature = "neural"),
+        expect(dead_code, reason = "only the encoder asks about single words")
+    )]
     numbers: HashMap<&'a str, u32>,
     is_stop: Vec<bool>,
     spreads: HashMap<Gram, Spread>,

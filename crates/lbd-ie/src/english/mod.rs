@@ -6,7 +6,7 @@ mod negation;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use lbd_corpus::text::{is_stop_word, lemma};
+use lbd_corpus::text::{is_stop_word, lemma, terms};
 
 pub use anaphora::is_dangling;
 pub use negation::is_negated;
@@ -109,6 +109,21 @@ impl Class {
 /// Whether `word` is a function word, or one of the everyday words of research prose.
 pub fn is_everyday_word(word: &str) -> bool {
     matches!(Class::of(&lemma(&word.to_lowercase())), Class::Stop | Class::Of | Class::Light | Class::Broad)
+}
+
+/// How much a name says: 1 for each word that could be a concept alone, and a half for each that is too broad for that.
+///
+/// ```
+/// assert_eq!(["our novel approach", "language model", "beam search"].map(lbd_ie::specificity), [0.0, 0.5, 1.5]);
+/// ```
+pub fn specificity(name: &str) -> f32 {
+    let weight = |word: &str| match Class::of(&lemma(word)) {
+        Class::Content => 1.0,
+        Class::Broad => 0.5,
+        // "NO" is a name, whatever its letters spell.
+        _ => f32::from(word.len() > 1 && word.chars().all(char::is_uppercase)),
+    };
+    terms(name).map(|term| weight(term.text)).sum()
 }
 
 /// Whether a name with this word is that of a way to measure or to deliver, and not of the thing itself.

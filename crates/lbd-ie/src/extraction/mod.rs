@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use self::citances::Citance;
 pub use self::imported::Imported;
 pub use self::kinds::{GENERIC, RESULT_KINDS, plain_kind};
-use crate::{Result, Role};
+use crate::{Result, Role, Wording};
 
 /// From this salience on, an entity is one of its paper's key entities.
 pub const KEY: f32 = 0.5;
@@ -167,6 +167,21 @@ impl Extraction {
     pub fn entity_numbers(&self) -> Vec<usize> {
         let owners = names::owners(self.entities.iter().map(|entity| &entity.mentions), self.mentions.len());
         owners.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    /// What to call each mention: by the name of its entity if the two share a word, and otherwise by its own words, with
+    /// abbreviations spelt out.
+    pub fn names(&self, paper: &Paper) -> Vec<String> {
+        let glossary = names::Glossary::new(paper, &self.mentions);
+        let name = |(mention, entity): (&Mention, usize)| {
+            let (own, shared) = (glossary.name(mention), &self.entities[entity].name);
+            if own != *shared && Wording::of(&own).touches(&Wording::of(shared)) {
+                shared.clone()
+            } else {
+                own
+            }
+        };
+        self.mentions.iter().zip(self.entity_numbers()).map(name).collect()
     }
 
     /// The numbers of the entities, the most salient first.

@@ -13,6 +13,8 @@ use lbd_corpus::{Field, Paper};
 
 #[cfg(feature = "formats")]
 pub use self::files::{read_labelled, read_vectors};
+#[cfg(feature = "formats")]
+pub use self::prose::untokenized;
 use crate::extraction::imported::Identities;
 use crate::extraction::{Citance, Extraction, Span, plain_kind};
 use crate::{Role, labelled_sentences};

@@ -26,3 +26,16 @@ pub(super) fn append(text: &mut String, field: Field, token: &str) -> Span {
     text.push_str(token);
     Span::new(field, text.len() - token.len()..text.len())
 }
+
+/// Text whose marks were set apart by spaces, as an author would write it. Other text stays as it is.
+///
+/// ```
+/// assert_eq!(lbd_ie::labelled::untokenized("text - to - sql ( sql ) , now"), "text-to-sql (sql), now");
+/// ```
+pub fn untokenized(tokens: &str) -> String {
+    let mut text = String::new();
+    for token in tokens.split_whitespace() {
+        append(&mut text, Field::Abstract, token);
+    }
+    text
+}

@@ -46,6 +46,12 @@ pub struct Extractors {
     pub full_text: Option<Arc<dyn Extractor>>,
 }
 
+impl Extractors {
+    fn is_for_tagger(&self, paper: &Paper) -> bool {
+        !self.prefers_imported || paper.annotations.is_empty()
+    }
+}
+
 /// What can be told of a paper without reading it again.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -151,6 +157,30 @@ impl Literature {
         Ok(Discipline::of(&sample.collect::<Result<Vec<_>>>()?))
     }
 
+    /// What `derive` makes of each of the papers `numbers`, given what was found in its title and abstract.
+    pub(crate) fn tagged<T: Send>(
+        &self,
+        numbers: &[u32],
+        extractors: &Extractors,
+        derive: impl Fn(u32, &Paper, &Extraction) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (mut reader, mut stage, mut all) =
+            (Reader::new(self, ABSTRACTS, &*extractors.tagger), None, Vec::new());
+        for part in numbers.chunks(CHUNK_PAPERS) {
+            let papers = part.par_iter().map(|&number| Ok((self.paper_numbered(number)?, Vec::new())));
+            let papers = papers.collect::<Result<Vec<_>>>()?;
+            let found = reader.read(&papers, |paper| extractors.is_for_tagger(paper))?;
+            stage
+                .get_or_insert_with(|| Stage::begin(&*self.progress, "Extracting", numbers.len()))
+                .advance(part.len())?;
+            let derived = (part, &papers, found).into_par_iter().map(|(&number, (paper, _), found)| {
+                derive(number, paper, &found.map_or_else(|| Imported.extract(paper, &[]), Ok)?)
+            });
+            all.extend(derived.collect::<Result<Vec<_>>>()?);
+        }
+        Ok(all)
+    }
+
     /// The entities, relations, sentence roles and results of the papers `ids`, or with `None` of all that may serve as evidence.
     ///
     /// Papers are read as the iterator is drawn on. A stored corpus keeps what is found, so an interrupted run resumes,
@@ -161,12 +191,10 @@ impl Literature {
         ids: Option<&[String]>,
         extractors: &'a Extractors,
     ) -> Result<impl Iterator<Item = Result<Extracted>> + use<'a>> {
-        let (places, digests) = (self.places_to_index()?, self.digests()?);
+        let digests = self.digests()?;
         let numbers = match ids {
             Some(ids) => ids.iter().map(|id| self.number_of(id)).collect::<Result<Vec<_>>>()?,
-            None => {
-                (0..places.len() as u32).filter(|&number| self.is_trusted(places[number as usize])).collect()
-            }
+            None => self.trusted_numbers()?,
         };
         let is_whole =
             |&number: &u32| extractors.full_text.is_some() && digests[number as usize].is_whole > 0;
@@ -185,8 +213,7 @@ impl Literature {
         let mut read = move |numbers: Vec<u32>| -> Result<Vec<Extracted>> {
             let paper = |&number: &u32| Ok((self.paper_numbered(number)?, self.citances_of(number)?));
             let papers = numbers.par_iter().map(paper).collect::<Result<Vec<_>>>()?;
-            let tagged =
-                tagger.read(&papers, |paper| !extractors.prefers_imported || paper.annotations.is_empty())?;
+            let tagged = tagger.read(&papers, |paper| extractors.is_for_tagger(paper))?;
             let wholes = whole
                 .as_mut()
                 .map(|whole| whole.read(&papers, |paper| !paper.sections.is_empty()))

@@ -87,7 +87,8 @@ pub(super) fn strict(text: &str) -> Query {
     }
 }
 
-fn gist(text: &str) -> Query {
+/// The parts of a plain query that finds the papers nearest to `text`.
+pub(crate) fn near_words(text: &str) -> Vec<Query> {
     let mut counts = HashMap::<String, usize>::default();
     let words = terms(text)
         .map(|term| term.text)
@@ -102,7 +103,7 @@ fn gist(text: &str) -> Query {
         .into_iter()
         .take(GIST)
         .flat_map(|(word, count)| vec![Query::Words(word); 1 + count.ilog2() as usize]);
-    Query::Plain(repeated.collect())
+    repeated.collect()
 }
 
 impl Literature {
@@ -180,7 +181,7 @@ impl Literature {
     }
 
     fn near(&self, text: &str, own: Option<u32>) -> Result<Vec<Hit>> {
-        let mut hits = self.keywords()?.search(&gist(text), usize::MAX)?.hits;
+        let mut hits = self.keywords()?.search(&Query::Plain(near_words(text)), usize::MAX)?.hits;
         hits.retain(|hit| Some(hit.paper) != own);
         let best = hits.first().map_or(1.0, |hit| hit.score);
         if let Some(own) = own {

@@ -7,6 +7,8 @@
 mod discovery;
 #[cfg(all(feature = "neural", feature = "online"))]
 mod extraction;
+#[cfg(all(feature = "neural", feature = "online"))]
+mod ideas;
 mod import;
 mod labelled;
 mod review;
@@ -30,7 +32,7 @@ fn unzipped(path: &str) -> String {
     flate2::read::MultiGzDecoder::new(std::fs::File::open(data(path)).unwrap())
         .read_to_end(&mut bytes)
         .unwrap();
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8_lossy_owned(bytes)
 }
 
 /// The papers of some files, none of which may have a record that is skipped.

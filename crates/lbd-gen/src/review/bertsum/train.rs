@@ -78,6 +78,13 @@ impl Example {
 }
 
 impl BertSumParams {
+    /// The paper's baseline. At the default rate its encoder stops learning, so it has a lower one.
+    pub fn classifier() -> Self {
+        let default = Self::default();
+        let training = TrainParams { rate: 2e-4, ..default.training };
+        Self { objective: Objective::Classification, training, ..default }
+    }
+
     /// Trains an adapter for the encoder in `files`, on the examples that have citances.
     pub fn fit(&self, files: &ModelFiles<'_>, examples: &Examples, progress: &dyn Progress) -> Result<Tuned> {
         let (train, dev) =
@@ -111,9 +118,8 @@ impl BertSumParams {
 
         let design = Design::Review { objective: self.objective, surface: model.surface.clone() };
         let mut tuned = Tuned::new(files, &design, vec![weights.to_bytes(DType::F16)?.into()])?;
-        let scores =
-            lessons.top_scores()?.into_iter().map(|(name, score)| (name.into(), (score * 1e4).round() / 1e4));
-        (tuned.card.papers, tuned.card.tuning_scores) = (examples.counts(), scores.collect());
+        lessons.top_scores()?.into_iter().for_each(|(name, score)| tuned.card.score(name, score));
+        tuned.card.papers = examples.counts();
         Ok(tuned)
     }
 }

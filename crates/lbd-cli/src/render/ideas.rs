@@ -1,0 +1,199 @@
+//! What `ideas` and `evaluate ideas` say.
+
+use lbd::generation::ideas::{Direction, Evaluation, Measure, Row};
+use lbd::{Idea, IdeaSource, Ideas, NearestWork};
+
+use super::{Render, Tabulate, citation, extent, marked, render_cautions};
+use crate::page::{Page, bold, count, dim, number, printable};
+
+const INDENT: &str = "     ";
+
+fn lead(label: &str) -> String {
+    format!("{INDENT}{}", dim(&format!("{label:<9}")))
+}
+
+fn quoted(quote: &lbd::Quote, id: &str, year: Option<i32>) -> String {
+    format!("“{}” {}", marked(quote), dim(&format!("[{}]", citation(id, year))))
+}
+
+/// A source is already shown, so the next one says more.
+fn nearest_other(idea: &Idea) -> Option<&NearestWork> {
+    idea.nearest.iter().find(|work| idea.sources.iter().all(|source| source.id != work.id))
+}
+
+fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
+    let revised =
+        if idea.revisions > 0 { format!(", {}", count(idea.revisions, "revision")) } else { String::new() };
+    let figures = dim(&format!("({:.0}% from the context{revised})", 100.0 * idea.copied));
+    page.blank();
+    page.hanging(&format!("{number:>3}. "), &format!("{}  {figures}", bold(&idea.text)));
+    for IdeaSource { quote, id, year, .. } in &idea.sources {
+        page.hanging(&lead("From"), &quoted(quote, id, *year));
+    }
+    let nearest = match nearest_other(idea) {
+        Some(work) => format!(
+            "{} {}",
+            quoted(&work.quote, &work.id, work.year),
+            dim(&format!("cosine {:.2}", work.similarity))
+        ),
+        None if idea.nearest.is_empty() => {
+            "Nothing like it was found here. That is no evidence that it is new.".into()
+        }
+        None => "Only what it is from. That is no evidence that it is new.".into(),
+    };
+    page.hanging(&lead("Nearest"), &nearest);
+}
+
+impl Render for Ideas {
+    fn render(&self, page: &mut Page) {
+        let (seed, sought) =
+            (&self.seed, self.kind.as_ref().map_or("What".into(), |kind| format!("What {kind}")));
+        let (question, other) = match self.direction {
+            Direction::Forward => (
+                format!("{sought} could {seed} be used for?"),
+                " --direction backward asks what could be used for it.",
+            ),
+            Direction::Backward => (
+                format!("{sought} could be used for {seed}?"),
+                " --direction forward asks what it could be used for.",
+            ),
+            Direction::Linked => (format!("{sought} might be linked to {seed}?"), ""),
+        };
+        page.paragraph(&bold(&question));
+        page.paragraph(&format!(
+            "Drawn from the nearest {}, and checked against all {}.",
+            number(self.read),
+            extent(&self.corpus)
+        ));
+        if let [_, others @ ..] = &self.seeds[..] {
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" Others that it suggests: {}.", others.join("; "))
+            };
+            page.paragraph(&printable(&format!("The term was taken from the context.{others}")));
+        }
+        render_cautions(&self.cautions(), page);
+        (1..).zip(&self.ideas).for_each(|(number, idea)| render_idea(number, idea, page));
+        if !self.known.is_empty() {
+            page.blank();
+            page.line(&bold("Already in the papers"));
+        }
+        for idea in &self.known {
+            let papers = idea
+                .nearest
+                .first()
+                .map(|work| format!("{} [{}]", work.title, citation(&work.id, work.year)));
+            page.hanging(
+                "  - ",
+                &format!(
+                    "{}  {}",
+                    printable(idea.concept.as_ref().unwrap_or(&idea.text)),
+                    dim(&papers.unwrap_or_default())
+                ),
+            );
+        }
+        let concepts = Vec::from_iter(self.concepts.iter().map(|ranked| ranked.concept.as_str()));
+        let cited =
+            Vec::from_iter(self.inspirations.citations.iter().map(|it| format!("{} [{}]", it.title, it.id)));
+        page.blank();
+        page.field("Concepts", &concepts.join("; "));
+        page.field("Cited", &cited.join("; "));
+        let copies = if self.copies > 0 {
+            format!(" Drafts that only said the context again: {}.", self.copies)
+        } else {
+            String::new()
+        };
+        page.paragraph(&dim(&format!(
+            "Written by “{}”. New means new in this corpus.{copies}{other}",
+            self.generator
+        )));
+    }
+}
+
+impl Tabulate for Ideas {
+    const COLUMNS: &[&str] = &[
+        "idea",
+        "concept",
+        "copied",
+        "sources",
+        "source_sentence",
+        "nearest_id",
+        "nearest_sentence",
+        "similarity",
+    ];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |idea: &Idea| {
+            let nearest = nearest_other(idea).or(idea.nearest.first());
+            let nearest =
+                nearest.map(|it| [it.id.clone(), it.quote.sentence.clone(), it.similarity.to_string()]);
+            let own = [
+                idea.text.clone(),
+                idea.concept.clone().unwrap_or_default(),
+                idea.copied.to_string(),
+                Vec::from_iter(idea.sources.iter().map(|source| source.id.as_str())).join("; "),
+                idea.sources.first().map(|source| source.quote.sentence.clone()).unwrap_or_default(),
+            ];
+            own.into_iter().chain(nearest.unwrap_or_default()).collect()
+        };
+        self.ideas.iter().map(row).collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        self.corpus.cautions(&self.notes)
+    }
+}
+
+impl Render for Evaluation {
+    fn render(&self, page: &mut Page) {
+        let among = self
+            .concepts
+            .map(|concepts| format!(", each ranked among {}", count(concepts, "concept")))
+            .unwrap_or_default();
+        let [encoder, t5] = self.judges.each_ref().map(|name| name.split('@').next().unwrap_or(name));
+        page.paragraph(&printable(&format!(
+            "Scores on {}{among}. BERTScore is by {encoder}, and BARTScore is the log-likelihood under {t5}. p is the chance, by the \
+             bootstrap over papers, that the first system is no better; for shuffled contexts, that the true ones are no better.",
+            count(self.instances, "instance")
+        )));
+        for Row { name, measures, .. } in &self.systems {
+            page.blank();
+            page.line(&bold(name));
+            for Measure { name, value, instances, p_value, .. } in measures {
+                let p = p_value.map(|p| format!("  p = {p:.4}")).unwrap_or_default();
+                let fewer = if *instances < self.instances {
+                    format!("  on {}", number(instances))
+                } else {
+                    String::new()
+                };
+                page.line(&format!("  {name:<26}{value:>8.3}{}", dim(&(p + &fewer))));
+            }
+        }
+        page.blank();
+        page.line(&bold("Some answers of the first"));
+        for [prompt, truth, answer] in self.systems.iter().take(1).flat_map(|row| &row.samples) {
+            page.hanging("  - ", &printable(prompt));
+            page.hanging(&lead("Paper"), &printable(truth));
+            page.hanging(&lead("Answer"), &printable(answer));
+        }
+    }
+}
+
+impl Tabulate for Evaluation {
+    const COLUMNS: &[&str] = &["system", "measure", "value", "instances", "p_value"];
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let rows = self.systems.iter().flat_map(|row| {
+            row.measures.iter().map(|Measure { name, value, instances, p_value, .. }| {
+                let p = p_value.map(|p| p.to_string()).unwrap_or_default();
+                vec![row.name.clone(), (*name).to_owned(), value.to_string(), instances.to_string(), p]
+            })
+        });
+        rows.collect()
+    }
+
+    fn cautions(&self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,52 @@
+//! The words that carry an idea's meaning.
+
+use lbd_corpus::text::{is_stop_word, lemma, stem, terms};
+use lbd_eval::copy_rate;
+use lbd_ie::specificity;
+
+use super::Problem;
+
+/// The stems of the words by which a sentence speaks of its paper, or that can end any concept's name.
+const FRAME: &str = "paper work studi propos present introduc use novel new approach method model framework techniqu system \
+    algorithm strategi architectur task base";
+
+pub(super) fn telling(text: &str) -> Vec<String> {
+    terms(text).filter_map(|term| telling_stem(term.text)).collect()
+}
+
+fn telling_stem(word: &str) -> Option<String> {
+    let stem = Some(lemma(word)).filter(|lemma| !is_stop_word(lemma)).map(|lemma| stem(&lemma))?;
+    FRAME.split(' ').all(|frame| frame != stem).then_some(stem)
+}
+
+/// `name` from its first telling word to its last: "contrastive learning" of "a novel contrastive learning framework".
+pub fn gist(name: &str) -> &str {
+    let spans = terms(name).filter(|term| telling_stem(term.text).is_some()).map(|term| term.span());
+    &name[spans.reduce(|first, last| first.start..last.end).unwrap_or_default()]
+}
+
+/// The share of an idea's telling words, apart from the seed's, that the context has too. It is 1 for an idea that has no
+/// others, since that says nothing new.
+pub fn copied(idea: &str, problem: &Problem<'_>) -> f64 {
+    let (mut own, seed) = (telling(idea), telling(problem.seed));
+    own.retain(|word| !seed.contains(word));
+    if own.is_empty() { 1.0 } else { copy_rate(&own, &telling(problem.context)) }
+}
+
+/// Whether `text` has all the words that carry the meaning of `concept`.
+pub(super) fn names(text: &str, concept: &str) -> bool {
+    let (wanted, words) = (telling(concept), telling(text));
+    !wanted.is_empty() && wanted.iter().all(|word| words.contains(word))
+}
+
+/// Whether it names something: "language model" does, and "our approach" and "features" do not.
+pub(super) fn is_concept(name: &str) -> bool {
+    let weight = specificity(name);
+    weight >= 1.0 || (weight > 0.0 && terms(name).nth(1).is_some())
+}
+
+/// Whether it could be an idea for `seed`: it is specific, and has no more than half of the seed's telling words.
+pub fn is_answer(concept: &str, seed: &str) -> bool {
+    let (own, seed) = (telling(concept), telling(seed));
+    specificity(gist(concept)) >= 1.0 && copy_rate(&seed, &own) <= 0.5 && copy_rate(&own, &seed) < 1.0
+}

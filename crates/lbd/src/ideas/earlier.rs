@@ -1,0 +1,60 @@
+//! The sentences of the whole corpus that may already say what a draft says.
+
+use lbd_gen::ideas::{Direction, Draft, Earlier, Instance, Novelty, gist};
+use lbd_ie::name_key;
+use lbd_retrieve::Query;
+use rayon::prelude::*;
+
+use super::pool::Pool;
+use super::seed::Seed;
+use crate::{Literature, Result};
+
+impl Literature {
+    pub(super) fn earlier(
+        &self,
+        draft: &Draft<'_>,
+        (seed, direction): (&Seed, Direction),
+        pool: &Pool,
+    ) -> Result<Vec<Earlier>> {
+        let is_other = |paper| !pool.own.contains(paper);
+        let sentences = |papers: Vec<(u32, f32)>| {
+            let sentence = |&(number, _): &(u32, f32)| {
+                Ok(Earlier::of(&self.paper_numbered(number)?, draft, &seed.names))
+            };
+            papers.par_iter().map(sentence).filter_map(Result::transpose).collect::<Result<Vec<_>>>()
+        };
+        let mut found = Vec::new();
+        if let Some(concept) = draft.concept {
+            // The tagger knows a paper's abbreviations, which a search for the words would miss.
+            let key = name_key(concept);
+            let states_it = |it: &&Instance| name_key(&it.concept) == key && seed.is_in(&it.seed);
+            if let Some(Instance { source, sentence, span, .. }) = pool.instances.iter().find(states_it) {
+                let (work, sentence) = (source.work.clone(), sentence.clone());
+                return Ok(vec![Earlier { work, sentence, span: *span, states_it: true }]);
+            }
+            let seeds = Query::Or(seed.names.iter().cloned().map(Query::Phrase).collect());
+            found = sentences(self.best_papers(
+                &Query::And(vec![Query::Words(gist(concept).into()), seeds]),
+                Novelty::EARLIER,
+                is_other,
+            )?)?;
+            // As in `discover`, a link is no news once one paper has both its ends.
+            if direction == Direction::Linked && found.iter().all(|it| !it.states_it) {
+                found.iter_mut().for_each(|it| it.states_it = true);
+            }
+        }
+        if found.iter().all(|it| !it.states_it) {
+            let words = draft
+                .concept
+                .map_or(draft.text.clone(), |concept| format!("{} {}", gist(concept), seed.name));
+            let more = sentences(self.best_papers(
+                &Query::Plain(vec![Query::Words(words)]),
+                Novelty::EARLIER,
+                is_other,
+            )?)?;
+            found.extend(Vec::from_iter(more.into_iter().filter(|it| !found.contains(it))));
+            found.truncate(Novelty::EARLIER);
+        }
+        Ok(found)
+    }
+}
