@@ -10,7 +10,7 @@ use lbd_corpus::{Annotation, Field, Paper, Relation};
 use lbd_gen::Result;
 use lbd_gen::ideas::{
     Brief, Contender, Direction, Draft, Drafts, DualEncoder, Earlier, Evaluation, Generator, Instance, Judge,
-    Library, Neighbours, Novelty, Problem, Proposals, Split, Trial, Verdict, Work, copied,
+    Library, Neighbours, Novelty, Problem, Proposals, Split, Trial, Verdict, Work, copied, is_answer,
 };
 use lbd_ie::extraction::{Extractor, Imported};
 
@@ -170,6 +170,13 @@ fn no_neighbour_is_from_the_own_paper_or_the_cut_year() {
 fn copies_are_counted_apart_from_the_seed() {
     assert_eq!(copied("We propose a novel method for tagging.", &PROBLEM), 1.0);
     assert_eq!(copied("Use noisy voting for tagging.", &PROBLEM), 0.5);
+}
+
+#[test]
+fn an_answer_names_something_other_than_the_seed() {
+    let passes = |concept| is_answer(concept, "speech tagging");
+    assert!(["Transformer model", "hybrid search", "retrieval"].into_iter().all(passes));
+    assert!(!["our method", "Hybrid Approach", "speech tagging model"].into_iter().any(passes));
 }
 
 /// Says its lines in turn.

@@ -25,7 +25,7 @@ pub struct Earlier {
     pub sentence: String,
     /// Where it is in the paper.
     pub span: Span,
-    /// Whether it, or for a link its paper, joins the very concept that is proposed with the seed.
+    /// Whether it, or its paper, joins the very concept that is proposed with the seed.
     pub states_it: bool,
 }
 

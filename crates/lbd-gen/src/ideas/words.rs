@@ -9,6 +9,7 @@ use super::Problem;
 /// The stems of the words by which a sentence speaks of its paper, or that can end any concept's name.
 const FRAME: &str = "paper work studi propos present introduc use novel new approach method model framework techniqu system \
     algorithm strategi architectur task base";
+const ADJECTIVE_ENDS: [&str; 8] = ["al", "ar", "ed", "ent", "ic", "id", "ive", "ble"];
 
 pub(super) fn telling(text: &str) -> Vec<String> {
     terms(text).filter_map(|term| telling_stem(term.text)).collect()
@@ -45,8 +46,19 @@ pub(super) fn is_concept(name: &str) -> bool {
     weight >= 1.0 || (weight > 0.0 && terms(name).nth(1).is_some())
 }
 
+/// Whether it is only an adjective before an empty noun, as "hybrid approach" is.
+fn is_bare_adjective(concept: &str) -> bool {
+    let word = gist(concept).to_lowercase();
+    !word.contains([' ', '-'])
+        && !concept.ends_with(gist(concept))
+        && ADJECTIVE_ENDS.iter().any(|end| word.ends_with(end))
+}
+
 /// Whether it could be an idea for `seed`: it is specific, and has no more than half of the seed's telling words.
 pub fn is_answer(concept: &str, seed: &str) -> bool {
     let (own, seed) = (telling(concept), telling(seed));
-    specificity(gist(concept)) >= 1.0 && copy_rate(&seed, &own) <= 0.5 && copy_rate(&own, &seed) < 1.0
+    specificity(gist(concept)) >= 1.0
+        && !is_bare_adjective(concept)
+        && copy_rate(&seed, &own) <= 0.5
+        && copy_rate(&own, &seed) < 1.0
 }

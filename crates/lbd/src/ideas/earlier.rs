@@ -27,7 +27,7 @@ impl Literature {
         if let Some(concept) = draft.concept {
             // The tagger knows a paper's abbreviations, which a search for the words would miss.
             let key = name_key(concept);
-            let states_it = |it: &&Instance| name_key(&it.concept) == key && seed.is_in(&it.seed);
+            let states_it = |it: &&Instance| name_key(&it.concept) == key && pool.is_on(seed, it);
             if let Some(Instance { source, sentence, span, .. }) = pool.instances.iter().find(states_it) {
                 let (work, sentence) = (source.work.clone(), sentence.clone());
                 return Ok(vec![Earlier { work, sentence, span: *span, states_it: true }]);

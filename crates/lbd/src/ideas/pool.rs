@@ -50,6 +50,8 @@ pub(super) struct Pool {
     pub read: usize,
     /// Those that the context is from.
     pub own: PaperSet,
+    /// The ids of those that name the seed.
+    on_seed: BTreeSet<String>,
 }
 
 fn is_source_of(paper: &Paper, context: &str) -> bool {
@@ -91,6 +93,8 @@ impl Literature {
     ) -> Result<Pool> {
         let query = Query::Plain([vec![Query::Words(seed.name.clone())], near_words(context)].concat());
         let on_seed = self.best_papers(&query, size / ON_SEED, |paper| seed.papers.contains(paper))?;
+        // The seed's words would bring its own field under other names, where the aim is the same trouble in other fields.
+        let query = Some(near_words(context)).filter(|words| !words.is_empty()).map_or(query, Query::Plain);
         let others = self.best_papers(&query, size - on_seed.len(), |paper| !seed.papers.contains(paper))?;
         let mut nearness = BTreeMap::new();
         for hits in [on_seed, others] {
@@ -106,11 +110,20 @@ impl Literature {
                 Ok(Instance::of(paper, found, Vec::new()))
             })
         })?;
-        let mut pool =
-            Pool { instances: Vec::new(), nearness: Vec::new(), read: numbers.len(), own: PaperSet::new() };
+        let mut pool = Pool {
+            instances: Vec::new(),
+            nearness: Vec::new(),
+            read: numbers.len(),
+            own: PaperSet::new(),
+            on_seed: BTreeSet::new(),
+        };
         for ((number, nearness), found) in nearness.into_iter().zip(found) {
             match found {
-                Ok(instances) => pool.instances.extend(instances),
+                Ok(instances) => {
+                    let on_seed = instances.first().filter(|_| seed.papers.contains(number));
+                    pool.on_seed.extend(on_seed.map(|it| it.source.work.id.clone()));
+                    pool.instances.extend(instances);
+                }
                 Err(id) => notes.extend(pool.own.insert(number).then_some(Note::OwnPaper(id))),
             }
             pool.nearness.resize(pool.instances.len(), nearness);
@@ -131,6 +144,11 @@ impl Literature {
 }
 
 impl Pool {
+    /// Whether the paper of `instance` worked on the seed, so that its concept has been tried there.
+    pub fn is_on(&self, seed: &Seed, instance: &Instance) -> bool {
+        self.on_seed.contains(&instance.source.work.id) || seed.is_in(&instance.seed)
+    }
+
     /// The direction that was asked for, or else the seed's usual one. Where the relations have none, it is a link.
     pub fn direction(&self, seed: &Seed, asked: Option<Direction>, notes: &mut Vec<Note>) -> Direction {
         let count = |direction, is_counted: &dyn Fn(&Instance) -> bool| {
@@ -162,7 +180,7 @@ impl Pool {
             let own =
                 Vec::from_iter(fit.iter().filter(|it| it.1 == wanted && places.len() < most).map(|it| it.0));
             for at in self.ranked(own, problem, ranker)? {
-                let is_known = seed.is_in(&self.instances[at].seed);
+                let is_known = self.is_on(seed, &self.instances[at]);
                 if places.len() < most
                     && (!is_known || on_seed < Proposals::CONSIDERED / SEARCHED_ON_SEED)
                     && seen.insert(name_key(gist(&self.instances[at].concept)))
