@@ -213,6 +213,11 @@ fn the_papers_own_layout_is_read_and_a_bad_record_is_named() {
     let read = lbd::generation::ideas::read_instances(&desk.path("gold.json"), None).unwrap();
     assert_eq!(read[0].problem().query([]), "text-to-sql is done by using term | context: it is hard.");
     assert_eq!((&*read[0].sentence, read[0].source.work.year), ("We use rules (all).", Some(2022)));
+    desk.write(
+        "saved.json",
+        record.to_string().replace("\"2022\"", "2022.0").replace("is done", "is\u{a0}done"),
+    );
+    assert_eq!(lbd::generation::ideas::read_instances(&desk.path("saved.json"), None).unwrap(), read);
     desk.write("bad.json", record.to_string().replace("is done by using", "needs"));
     assert!(desk.error(&["evaluate", "ideas", "bad.json"]).contains("text - to - sql needs"));
 }

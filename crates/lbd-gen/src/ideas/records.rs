@@ -48,9 +48,10 @@ impl Record {
     }
 
     fn instance(self) -> Result<Instance, String> {
+        let input = Vec::from_iter(self.input.split_whitespace()).join(" ");
         let parts = [Direction::Forward, Direction::Backward, Direction::Linked].into_iter().filter_map(
             |direction| {
-                let (seed, kind) = self.input.rsplit_once(&format!(" {} ", direction.phrase()))?;
+                let (seed, kind) = input.rsplit_once(&format!(" {} ", direction.phrase()))?;
                 Some((seed, direction, kind))
             },
         );
@@ -63,7 +64,7 @@ impl Record {
                 let digits =
                     year.as_str().map_or_else(|| year.to_string(), |digits| digits.trim().to_owned());
                 (!digits.is_empty())
-                    .then(|| digits.parse())
+                    .then(|| digits.trim_suffix(".0").parse())
                     .transpose()
                     .map_err(|_| format!("{year} is no year"))?
             }
