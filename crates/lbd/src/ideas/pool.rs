@@ -91,10 +91,11 @@ impl Literature {
         extractors: &Extractors,
         notes: &mut Vec<Note>,
     ) -> Result<Pool> {
-        let query = Query::Plain([vec![Query::Words(seed.name.clone())], near_words(context)].concat());
+        let words = near_words(context);
+        let query = Query::Plain([&[Query::Words(seed.name.clone())], &words[..]].concat());
         let on_seed = self.best_papers(&query, size / ON_SEED, |paper| seed.papers.contains(paper))?;
         // The seed's words would bring its own field under other names, where the aim is the same trouble in other fields.
-        let query = Some(near_words(context)).filter(|words| !words.is_empty()).map_or(query, Query::Plain);
+        let query = if words.is_empty() { query } else { Query::Plain(words) };
         let others = self.best_papers(&query, size - on_seed.len(), |paper| !seed.papers.contains(paper))?;
         let mut nearness = BTreeMap::new();
         for hits in [on_seed, others] {
@@ -131,9 +132,8 @@ impl Literature {
         Ok(pool)
     }
 
-    fn standing(&self, concept: &str) -> Result<Standing> {
-        let (papers, all) =
-            (self.keywords()?.papers_with(gist(concept))?.len(), self.places_to_index()?.len());
+    fn standing(&self, phrase: &str) -> Result<Standing> {
+        let (papers, all) = (self.keywords()?.papers_with(phrase)?.len(), self.places_to_index()?.len());
         Ok(match papers {
             _ if papers > COMMON.1 && papers as f32 > SUBJECT * all as f32 => Standing::Subject,
             _ if papers > COMMON.1 && papers as f32 > COMMON.0 * all as f32 => Standing::Common,
@@ -203,16 +203,17 @@ impl Pool {
         seed: &Seed,
         problem: &Problem<'_>,
     ) -> Result<Vec<(usize, Standing)>> {
-        let standings = self.instances.par_iter().map(|it| literature.standing(&it.concept));
-        let mut all = Vec::from_iter(standings.collect::<Result<Vec<_>>>()?.into_iter().enumerate());
-        let subjects = all.iter().filter(|(_, standing)| *standing == Standing::Subject);
-        let subjects = BTreeSet::from_iter(subjects.map(|&(at, _)| gist(&self.instances[at].concept)));
-        let subjects =
-            Vec::from_iter(subjects.into_iter().filter(|name| specificity(name) >= 1.0).map(Wording::of));
-        let is_drug = self
-            .instances
+        let gists = Vec::from_iter(self.instances.iter().map(|it| gist(&it.concept)));
+        let standings =
+            BTreeSet::from_iter(&gists).into_par_iter().map(|&name| Ok((name, literature.standing(name)?)));
+        let standings = standings.collect::<Result<BTreeMap<_, _>>>()?;
+        let mut all = Vec::from_iter(gists.iter().map(|name| standings[name]).enumerate());
+        let subjects = standings
             .iter()
-            .any(|it| it.kind == "chemical" && name_key(&it.concept) == name_key(&seed.name));
+            .filter(|(name, standing)| **standing == Standing::Subject && specificity(name) >= 1.0);
+        let (subjects, key) =
+            (Vec::from_iter(subjects.map(|(name, _)| Wording::of(name))), name_key(&seed.name));
+        let is_drug = self.instances.iter().any(|it| it.kind == "chemical" && name_key(&it.concept) == key);
         // Except for a drug, a disease near the context is mostly the problem in other words.
         let is_testable = |kind: &str| !SETTINGS.contains(&kind) && (kind != "disease" || is_drug);
         all.retain(|&(at, _)| {
