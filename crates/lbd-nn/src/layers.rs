@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candle_core::Tensor;
 
 use crate::error::require;
-use crate::ops::{Activation, Adapted, Normalization, Packed, with_floats};
+use crate::ops::{Activation, Adapted, Fixed, Normalization, Packed, with_floats};
 use crate::{Kernels, Mode, Result, Weights};
 
 /// A linear layer over rows.
@@ -17,6 +17,8 @@ enum Form {
     Packed(Arc<Packed>),
     /// With the factors of each part.
     Adapted(Arc<Adapted>, Vec<[Tensor; 2]>),
+    /// With no adapter, in a model that has them elsewhere.
+    Fixed(Arc<Fixed>),
     /// The outputs of the parts lie side by side.
     Live(Kernels, Vec<Part>),
 }
@@ -88,7 +90,7 @@ impl Linear {
 
     fn of_parts(weights: &Weights, mut parts: Vec<Part>) -> Result<Self> {
         let is_frozen = matches!(weights.mode, Mode::Int8 | Mode::Float);
-        if weights.kernels() == Kernels::Plain || !(is_frozen || parts[0].adapter.is_some()) {
+        if weights.kernels() == Kernels::Plain || matches!(weights.mode, Mode::Train) {
             return Ok(Self(Form::Live(weights.kernels(), parts)));
         }
         let factors = Vec::from_iter(parts.iter_mut().filter_map(|part| part.adapter.take()));
@@ -96,6 +98,9 @@ impl Linear {
         let bias = bias.map_or(Ok(vec![0.0; weight.dim(0)?]), |bias| bias.to_vec1())?;
         Ok(Self(with_floats(&weight, |weight| match is_frozen {
             true => Form::Packed(Arc::new(Packed::new(weight, bias, weights.is_quantized))),
+            false if factors.is_empty() => {
+                Form::Fixed(Arc::new(Fixed::new(weight, bias, weights.is_quantized)))
+            }
             false => Form::Adapted(Arc::new(Adapted::new(weight, bias, weights.is_quantized)), factors),
         })?))
     }
@@ -116,6 +121,7 @@ impl Linear {
             Form::Adapted(frozen, factors) => {
                 (Kernels::Fused, frozen.forward(x, joined_factors(factors)?.each_ref())?)
             }
+            Form::Fixed(fixed) => (Kernels::Fused, fixed.forward(x)?),
             Form::Live(kernels, parts) => {
                 let (weight, bias) = joined(parts)?;
                 (*kernels, kernels.linear(x, &weight, bias.as_ref())?)

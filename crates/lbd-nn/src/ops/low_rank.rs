@@ -19,17 +19,25 @@ pub(crate) struct Adapted {
 impl Adapted {
     /// `weight` has a row for each value of `bias`. Quantised, both large products are in 8 bits (Wortsman et al. 2023).
     pub fn new(weight: &[f32], bias: Vec<f32>, is_quantized: bool) -> Self {
-        let (outputs, inputs) = (bias.len(), weight.len() / bias.len());
-        let back = Packed::new(&transposed(weight, inputs), vec![0.0; inputs], is_quantized);
-        Self { ahead: Packed::new(weight, bias, is_quantized), back, inputs, outputs }
+        Self::packed(weight, bias, [is_quantized; 2])
     }
 
-    pub fn forward(self: &Arc<Self>, x: &Tensor, [b, a]: [&Tensor; 2]) -> Result<Tensor> {
+    fn packed(weight: &[f32], bias: Vec<f32>, is_quantized: [bool; 2]) -> Self {
+        let (outputs, inputs) = (bias.len(), weight.len() / bias.len());
+        let back = Packed::new(&transposed(weight, inputs), vec![0.0; inputs], is_quantized[1]);
+        Self { ahead: Packed::new(weight, bias, is_quantized[0]), back, inputs, outputs }
+    }
+
+    fn shape_for(&self, x: &Tensor) -> Result<(usize, usize)> {
         let (count, width) = x.dims2()?;
         if width != self.inputs {
             bail!("a layer of {} inputs was given {width}", self.inputs);
         }
-        Arc::clone(self).apply([Some(x), Some(b), Some(a)], (count, self.outputs))
+        Ok((count, self.outputs))
+    }
+
+    pub fn forward(self: &Arc<Self>, x: &Tensor, [b, a]: [&Tensor; 2]) -> Result<Tensor> {
+        Arc::clone(self).apply([Some(x), Some(b), Some(a)], self.shape_for(x)?)
     }
 }
 
@@ -53,5 +61,29 @@ impl Fused for Arc<Adapted> {
         // Found transposed, so that the wide matrix is read along its rows.
         let of_b = transposed(&multiply(rows(&thin, rank).transposed(), slopes), self.outputs);
         [of_x, Some(of_b), Some(multiply(rows(&of_thin, rank).transposed(), x))]
+    }
+}
+
+/// A layer that learns nothing, and hands the gradient on.
+pub(crate) struct Fixed(Adapted);
+
+impl Fixed {
+    /// The way back is never quantised: in the gradient of a softmax, most of the words would round to zero.
+    pub fn new(weight: &[f32], bias: Vec<f32>, is_quantized: bool) -> Self {
+        Self(Adapted::packed(weight, bias, [is_quantized, false]))
+    }
+
+    pub fn forward(self: &Arc<Self>, x: &Tensor) -> Result<Tensor> {
+        Arc::clone(self).apply([Some(x), None, None], self.0.shape_for(x)?)
+    }
+}
+
+impl Fused for Arc<Fixed> {
+    fn forward(&self, [x, ..]: Inputs<'_>) -> Vec<f32> {
+        self.0.ahead.multiply(x, None)
+    }
+
+    fn backward(&self, _: Inputs<'_>, gradient: &[f32], wanted: [bool; 3]) -> Gradients {
+        [wanted[0].then(|| self.0.back.multiply(gradient, None)), None, None]
     }
 }

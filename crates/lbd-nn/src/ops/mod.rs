@@ -25,7 +25,7 @@ pub(crate) use attention::Attention;
 pub(crate) use chain::Chain;
 pub(crate) use fused::{CHUNK, with_floats};
 pub use info_nce::InfoNce;
-pub(crate) use low_rank::Adapted;
+pub(crate) use low_rank::{Adapted, Fixed};
 pub(crate) use norm::Normalization;
 pub(crate) use packed::Packed;
 pub use pool::Pooling;
