@@ -22,3 +22,16 @@ pub trait Embedder: Send + Sync {
     /// One unit-length row for each text.
     fn embed(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError>;
 }
+
+impl dyn Embedder + '_ {
+    /// As [`embed`](Embedder::embed), but an answer that is not one finite vector for each text is an error.
+    pub fn embed_checked(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError> {
+        let vectors = self.embed(texts, role)?;
+        let is_whole = vectors.nrows() == texts.len()
+            && vectors.ncols() > 0
+            && vectors.iter().all(|value| value.is_finite());
+        is_whole
+            .then_some(vectors)
+            .ok_or_else(|| "the embedder must give one finite vector for each text".into())
+    }
+}

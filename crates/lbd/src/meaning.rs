@@ -30,14 +30,7 @@ fn text(paper: &Paper) -> String {
 
 /// The vectors end to end.
 pub(crate) fn embed(embedder: &dyn Embedder, texts: &[&str], role: TextRole) -> Result<Vec<f32>> {
-    let vectors = embedder.embed(texts, role).map_err(Error::Embedder)?;
-    match vectors.nrows() == texts.len()
-        && vectors.ncols() > 0
-        && vectors.iter().all(|value| value.is_finite())
-    {
-        true => Ok(vectors.into_iter().collect()),
-        false => Err(Error::Embedder("the embedder must give one finite vector for each text".into())),
-    }
+    Ok(embedder.embed_checked(texts, role).map_err(Error::Embedder)?.into_iter().collect())
 }
 
 impl Meanings {

@@ -27,8 +27,9 @@ fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
     let figures = dim(&format!("({:.0}% from the context{revised})", 100.0 * idea.copied));
     page.blank();
     page.hanging(&format!("{number:>3}. "), &format!("{}  {figures}", bold(&idea.text)));
-    for IdeaSource { quote, id, year, .. } in &idea.sources {
-        page.hanging(&lead("From"), &quoted(quote, id, *year));
+    for IdeaSource { quote, id, title, year, .. } in &idea.sources {
+        let title = if quote.sentence == *title { String::new() } else { format!("{}: ", printable(title)) };
+        page.hanging(&lead("From"), &format!("{title}{}", quoted(quote, id, *year)));
     }
     let nearest = match nearest_other(idea) {
         Some(work) => format!(

@@ -83,19 +83,28 @@ pub(super) fn embed(
     let stage = (texts.len() > CHUNK_TEXTS).then(|| Stage::begin(progress, "Encoding", texts.len()));
     let part = |texts: &[_]| {
         let vectors = embedder
-            .embed(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), role)
+            .embed_checked(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), role)
             .map_err(Error::Embedder)?;
         stage.iter().try_for_each(|stage| stage.advance(texts.len()))?;
         Ok(vectors)
     };
     let parts = texts.chunks(CHUNK_TEXTS).map(part).collect::<Result<Vec<_>>>()?;
-    concatenate(Axis(0), &Vec::from_iter(parts.iter().map(|part: &Array2<f32>| part.view())))
-        .ok()
-        .filter(|all| {
-            all.nrows() == texts.len() && all.ncols() > 0 && all.iter().all(|value| value.is_finite())
-        })
-        .map(|all| all.as_standard_layout().into_owned())
-        .ok_or_else(|| Error::Embedder("the embedder must give one finite vector for each text".into()))
+    let all = concatenate(Axis(0), &Vec::from_iter(parts.iter().map(|part: &Array2<f32>| part.view())));
+    Ok(all.map_err(|flaw| Error::Embedder(flaw.into()))?.as_standard_layout().into_owned())
+}
+
+/// The cosine of `text`, as a query, with each of `others`.
+pub(super) fn cosines(
+    embedder: &dyn Embedder,
+    text: &str,
+    others: &[&str],
+    progress: &dyn Progress,
+) -> Result<Vec<f32>> {
+    if others.is_empty() {
+        return Ok(Vec::new());
+    }
+    let own = embed(embedder, &[text], TextRole::Query, &Silent)?;
+    Ok(embed(embedder, others, TextRole::Document, progress)?.dot(&own.row(0)).to_vec())
 }
 
 fn asked(seed: u32, direction: Direction) -> u32 {
@@ -169,6 +178,15 @@ impl<'a> Library<'a> {
             own: Some(&instance.source.work.id),
             ..self.brief(instance.problem())
         }
+    }
+
+    /// The cosine of `text` with each of `others`, by its own embedder.
+    pub(super) fn cosines<'t>(
+        &self,
+        text: &str,
+        others: impl IntoIterator<Item = &'t str>,
+    ) -> Result<Vec<f32>> {
+        cosines(self.embedder, text, &Vec::from_iter(others), self.progress)
     }
 
     /// Does `work` on each of `items`. The first goes alone, so that what is built on first need is built once.

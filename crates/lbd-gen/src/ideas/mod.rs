@@ -37,7 +37,7 @@ pub use records::{Record, read_instances};
 pub use split::Split;
 #[cfg(feature = "neural")]
 pub use t5::{Search, Target, TunedT5, TunedT5Params};
-pub use words::{copied, gist, is_answer};
+pub use words::{copied, gist, is_answer, names};
 
 use crate::Result;
 

@@ -1,12 +1,10 @@
 //! Setting an idea against its context and against earlier work, with the novelty loop of SciMON (Wang et al. 2024).
 
-use lbd_core::{Silent, TextRole};
 use lbd_corpus::text::sentences;
 use lbd_corpus::{Field, Paper};
 use lbd_eval::copy_rate;
 use lbd_ie::extraction::Span;
 
-use super::library::embed;
 use super::words::{copied, names, telling};
 use super::{Brief, Draft, Generator, Inspiration, Work};
 use crate::{Error, Result};
@@ -27,6 +25,8 @@ pub struct Earlier {
     pub span: Span,
     /// Whether it, or its paper, joins the very concept that is proposed with the seed.
     pub states_it: bool,
+    /// The share of the idea's telling words that it has.
+    pub shared: f32,
 }
 
 impl Earlier {
@@ -39,17 +39,19 @@ impl Earlier {
         let rated = |span: Span| {
             let words = telling(span.text(paper));
             let of_seed = seeds.iter().map(|seed| copy_rate(seed, &words)).fold(0.0, f64::max);
-            (copy_rate(&wanted, &words) + if draft.concept.is_some() { of_seed } else { 0.0 }, span)
+            let shared = copy_rate(&wanted, &words);
+            (shared + if draft.concept.is_some() { of_seed } else { 0.0 }, shared, span)
         };
         let spans = sentences(&paper.abstract_text).map(|bytes| Span::new(Field::Abstract, bytes));
         let all = spans.chain([Span::new(Field::Title, 0..paper.title.len())]).map(rated);
-        let (merit, span) =
-            all.min_by(|one, other| other.0.total_cmp(&one.0)).filter(|(merit, _)| *merit > 0.0)?;
+        let (merit, shared, span) =
+            all.filter(|it| it.1 > 0.0).min_by(|one, other| other.0.total_cmp(&one.0))?;
         Some(Self {
             work: Work::of(paper),
             sentence: span.text(paper).to_owned(),
             span,
             states_it: merit == 2.0,
+            shared: shared as f32,
         })
     }
 }
@@ -121,9 +123,11 @@ impl Novelty {
             if let Some(first) = found.iter().position(|it| it.states_it) {
                 found = vec![found.swap_remove(first)];
             }
-            let cosines = cosines(brief, &draft.text, found.iter().map(|it| it.sentence.as_str()))?;
+            let cosines = brief.library.cosines(&draft.text, found.iter().map(|it| it.sentence.as_str()))?;
             let mut nearest = Vec::from_iter(found.into_iter().zip(cosines));
-            nearest.sort_by(|one, other| other.1.total_cmp(&one.1));
+            // The cosine of a plain proposal is mostly that of its seed.
+            let merit = |(it, cosine): &(Earlier, f32)| cosine + draft.concept.map_or(0.0, |_| it.shared);
+            nearest.sort_by(|one, other| merit(other).total_cmp(&merit(one)));
 
             let similar = nearest
                 .iter()
@@ -154,22 +158,13 @@ impl Novelty {
     }
 }
 
-fn cosines<'t>(brief: &Brief<'_>, text: &str, others: impl IntoIterator<Item = &'t str>) -> Result<Vec<f32>> {
-    let (others, embedder) = (Vec::from_iter(others), brief.library.embedder);
-    if others.is_empty() {
-        return Ok(Vec::new());
-    }
-    let own = embed(embedder, &[text], TextRole::Query, &Silent)?;
-    Ok(embed(embedder, &others, TextRole::Document, &Silent)?.dot(&own.row(0)).to_vec())
-}
-
 /// Those that it names, and then the nearest: one for each paper.
 fn borne_out<'a>(
     brief: &Brief<'a>,
     Draft { text, inspirations, .. }: &Draft<'a>,
 ) -> Result<Vec<Inspiration<'a>>> {
     let sentences = inspirations.iter().map(|it| it.instance.map_or(it.text, |instance| &instance.sentence));
-    let rated = inspirations.iter().zip(cosines(brief, text, sentences)?);
+    let rated = inspirations.iter().zip(brief.library.cosines(text, sentences)?);
     let mut rated = Vec::from_iter(rated.map(|(it, cosine)| (*it, cosine + f32::from(names(text, it.text)))));
     rated.sort_by(|one, other| other.1.total_cmp(&one.1));
     let mut seen = foldhash::HashSet::default();

@@ -1,11 +1,25 @@
 //! The default generator: concepts that answered similar problems, put as plain proposals.
 
-use super::words::is_answer;
-use super::{Brief, Draft, Drafts, DualEncoder, Generator, Inspiration, Predictor};
+use lbd_eval::copy_rate;
+
+use super::words::{copied, is_answer, telling};
+use super::{Brief, Draft, Drafts, DualEncoder, Generator, Inspiration, Instance, Predictor, Problem};
 use crate::Result;
 
-/// Ranks the answers to the most similar problems, by the mean of two cosines: that of the two problems, and the dual encoder's
-/// for the concept. It needs no training and no server, and each of its ideas is a concept of one paper.
+/// What each cue adds to the cosine of the backgrounds. They were set by reading answers.
+const FIT: f32 = 0.4;
+const IN_TITLE: f32 = 0.08;
+const OF_USUAL_TYPE: f32 = 0.12;
+const CONFIDENCE: f32 = 0.1;
+const COPIED: f32 = -0.1;
+/// A title is a poor witness to a paper's trouble.
+const NO_BACKGROUND: f32 = -0.08;
+
+/// Ranks the answers to the most similar problems. It needs no training and no server, and each of its ideas is a concept of
+/// one paper.
+///
+/// The score is mostly the cosine of the two backgrounds, which finds the papers with the same trouble. The dual encoder's
+/// cosine and a few cues then tell what such a paper did about it from what it only mentions.
 #[derive(Clone)]
 pub struct Proposals {
     name: String,
@@ -21,20 +35,38 @@ impl Proposals {
         Self { name: format!("proposals by {}", ranker.name), ranker }
     }
 
+    /// How well the concept of each of `instances` may answer the problem.
+    pub fn scores(&self, brief: &Brief<'_>, instances: &[&Instance]) -> Result<Vec<f32>> {
+        let problem = brief.problem;
+        let own = if problem.context.is_empty() { problem.seed } else { problem.context };
+        let likeness = brief.library.cosines(own, instances.iter().map(|it| it.problem().context))?;
+        let fits = self.ranker.scores(brief, &Vec::from_iter(instances.iter().map(|it| &*it.concept)))?;
+        let score =
+            |((it, likeness), fit): ((&&Instance, f32), f32)| likeness + FIT * fit + cues(it, &problem);
+        Ok(instances.iter().zip(likeness).zip(fits).map(score).collect())
+    }
+
     /// The specific concepts of the right direction and type, the best first, each with its score.
     pub fn leads<'a>(&self, brief: &Brief<'a>) -> Result<Vec<(Inspiration<'a>, f32)>> {
         let problem = brief.problem;
-        let mut found = brief.nearest(Self::CONSIDERED)?;
-        found.retain(|lead| {
-            lead.instance.is_some_and(|it| it.could_answer(&problem) && is_answer(&it.concept, problem.seed))
-        });
-        let scores = self.ranker.scores(brief, &Vec::from_iter(found.iter().map(|lead| lead.text)))?;
-        let mut leads = Vec::from_iter(
-            found.into_iter().zip(scores).map(|(lead, score)| (lead, lead.score.midpoint(score))),
-        );
+        let is_fit = |it: &&Instance| it.could_answer(&problem) && is_answer(&it.concept, problem.seed);
+        let found = brief.nearest(Self::CONSIDERED)?.into_iter();
+        let (found, instances): (Vec<_>, Vec<_>) =
+            found.filter_map(|lead| Some((lead, lead.instance.filter(is_fit)?))).unzip();
+        let mut leads = Vec::from_iter(found.into_iter().zip(self.scores(brief, &instances)?));
         leads.sort_by(|one, other| other.1.total_cmp(&one.1));
         Ok(leads)
     }
+}
+
+fn cues(instance: &Instance, problem: &Problem<'_>) -> f32 {
+    let Instance { source, concept, kind, confidence, .. } = instance;
+    let in_title = copy_rate(&telling(concept), &telling(&source.work.title)) as f32;
+    IN_TITLE * in_title
+        + OF_USUAL_TYPE * f32::from(kind == problem.sought())
+        + CONFIDENCE * confidence
+        + COPIED * copied(concept, problem) as f32
+        + NO_BACKGROUND * f32::from(source.context.is_empty())
 }
 
 impl Generator for Proposals {

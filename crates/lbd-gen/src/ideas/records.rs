@@ -31,6 +31,9 @@ pub struct Record {
     output: String,
     /// The sentence.
     rel_sent: String,
+    /// The concepts of the context, each with its type. The paper's data has none.
+    #[serde(default)]
+    in_context: Vec<[String; 2]>,
 }
 
 impl Record {
@@ -44,6 +47,7 @@ impl Record {
             entity: instance.seed.clone(),
             output: instance.concept.clone(),
             rel_sent: instance.sentence.clone(),
+            in_context: instance.source.in_context.clone(),
         }
     }
 
@@ -75,7 +79,12 @@ impl Record {
         let (sentence, work) =
             (untokenized(&self.rel_sent), Work { id: self.id, title: String::new(), year });
         Ok(Instance {
-            source: Arc::new(Source { work, context: untokenized(&self.context), ..Source::default() }),
+            source: Arc::new(Source {
+                work,
+                context: untokenized(&self.context),
+                in_context: self.in_context,
+                ..Source::default()
+            }),
             seed: untokenized(seed),
             direction,
             concept: untokenized(&self.output),

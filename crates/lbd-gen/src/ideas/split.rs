@@ -69,13 +69,19 @@ impl<'a> Split<'a> {
         Ok((0..part.len()).filter(|at| kept.contains(at)).map(|at| part[at]).collect())
     }
 
-    /// How many papers the parts for training and for tuning come from.
+    /// The first `count` for tuning.
     #[cfg(feature = "neural")]
-    pub(super) fn papers(&self) -> crate::Result<[usize; 2]> {
+    pub(super) fn tuning(&self, count: usize) -> &[&'a Instance] {
+        &self.dev[..self.dev.len().min(count)]
+    }
+
+    /// How many papers the part for training comes from, and the first `tuning` for tuning.
+    #[cfg(feature = "neural")]
+    pub(super) fn papers(&self, tuning: usize) -> crate::Result<[usize; 2]> {
         let count = |part: &[&Instance], purpose| match part.is_empty() {
             true => Err(crate::Error::NoInstances { purpose }),
             false => Ok(HashSet::from_iter(part.iter().map(|it| &it.source.work.id)).len()),
         };
-        Ok([count(&self.train, "before the cut year")?, count(&self.dev, "of the cut year")?])
+        Ok([count(&self.train, "before the cut year")?, count(self.tuning(tuning), "of the cut year")?])
     }
 }

@@ -35,7 +35,7 @@ pub fn copied(idea: &str, problem: &Problem<'_>) -> f64 {
 }
 
 /// Whether `text` has all the words that carry the meaning of `concept`.
-pub(super) fn names(text: &str, concept: &str) -> bool {
+pub fn names(text: &str, concept: &str) -> bool {
     let (wanted, words) = (telling(concept), telling(text));
     !wanted.is_empty() && wanted.iter().all(|word| words.contains(word))
 }

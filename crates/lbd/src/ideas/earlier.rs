@@ -17,10 +17,8 @@ impl Literature {
         pool: &Pool,
     ) -> Result<Vec<Earlier>> {
         let is_other = |paper| !pool.own.contains(paper);
-        let sentences = |papers: Vec<(u32, f32)>| {
-            let sentence = |&(number, _): &(u32, f32)| {
-                Ok(Earlier::of(&self.paper_numbered(number)?, draft, &seed.names))
-            };
+        let sentences = |papers: Vec<u32>| {
+            let sentence = |&number: &u32| Ok(Earlier::of(&self.paper_numbered(number)?, draft, &seed.names));
             papers.par_iter().map(sentence).filter_map(Result::transpose).collect::<Result<Vec<_>>>()
         };
         let mut found = Vec::new();
@@ -30,7 +28,7 @@ impl Literature {
             let states_it = |it: &&Instance| name_key(&it.concept) == key && pool.is_on(seed, it);
             if let Some(Instance { source, sentence, span, .. }) = pool.instances.iter().find(states_it) {
                 let (work, sentence) = (source.work.clone(), sentence.clone());
-                return Ok(vec![Earlier { work, sentence, span: *span, states_it: true }]);
+                return Ok(vec![Earlier { work, sentence, span: *span, states_it: true, shared: 1.0 }]);
             }
             let seeds = Query::Or(seed.names.iter().cloned().map(Query::Phrase).collect());
             found = sentences(self.best_papers(
@@ -44,14 +42,13 @@ impl Literature {
             }
         }
         if found.iter().all(|it| !it.states_it) {
-            let words = draft
-                .concept
-                .map_or(draft.text.clone(), |concept| format!("{} {}", gist(concept), seed.name));
-            let more = sentences(self.best_papers(
-                &Query::Plain(vec![Query::Words(words)]),
-                Novelty::EARLIER,
-                is_other,
-            )?)?;
+            let words = |text: &str| Query::Plain(vec![Query::Words(text.into())]);
+            let more = sentences(match draft.concept {
+                Some(concept) => self.best_papers(&words(gist(concept)), Novelty::EARLIER, |paper| {
+                    is_other(paper) && (seed.papers.contains(paper) || seed.papers.is_empty())
+                })?,
+                None => self.best_papers(&words(&draft.text), Novelty::EARLIER, is_other)?,
+            })?;
             found.extend(Vec::from_iter(more.into_iter().filter(|it| !found.contains(it))));
             found.truncate(Novelty::EARLIER);
         }

@@ -174,11 +174,13 @@ impl Literature {
             }
             None => DualEncoder::untrained(Arc::clone(&embedder)),
         };
-        let searched = pool.sift(self, (&seed, problem), &ranker)?;
+        let (proposals, empty) =
+            (Proposals::new(ranker), Library::new([], &*embedder).with_progress(&*self.progress));
+        let searched = pool.sift(self, (&seed, &empty.brief(problem)), &proposals, params.top)?;
         notes.extend((searched == 0).then(|| pool.lack(&problem)));
         let library =
             Library::new(&pool.instances, &*embedder).searching(searched).with_progress(&*self.progress);
-        let (mut brief, proposals) = (library.brief(problem), Proposals::new(ranker));
+        let mut brief = library.brief(problem);
         brief.cited = &cited;
 
         let predicted =

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use lbd_corpus::Paper;
 use lbd_corpus::text::{fold, sentences};
-use lbd_gen::ideas::{Direction, DualEncoder, Instance, Library, Problem, Proposals, gist, is_answer};
+use lbd_gen::ideas::{Brief, Direction, Instance, Problem, Proposals, gist, is_answer, names};
 use lbd_ie::{Wording, name_key, specificity};
 use lbd_kg::PaperSet;
 use lbd_retrieve::Query;
 use rayon::prelude::*;
 
+use super::IdeasParams;
 use super::seed::Seed;
 use crate::map::near_words;
 use crate::{Extractors, Literature, Note, Result};
@@ -25,19 +26,22 @@ const LEAST_OWN_BYTES: usize = 60;
 const COMMON: (f32, u64) = (0.02, 40);
 /// A concept in over this share of the papers is the field's own subject, and any name that holds it is common too.
 const SUBJECT: f32 = 0.1;
-/// A name in fewer papers is mostly one that a paper coined, or a slip of the tagger. A large corpus needs one more.
+/// A word in fewer papers is mostly a name that a paper gave its own system, and a gene or a chemical is mostly a slip of the
+/// tagger. A large corpus needs one more.
 const ESTABLISHED: u64 = 3;
 const LARGE: usize = 20_000;
-/// Coined names serve only until there are this many concepts.
-const LEAST_CONCEPTS: usize = 30;
+/// Such names serve only until there are this many concepts.
+const LEAST_CONCEPTS: usize = 20;
+/// So many concepts are kept for each idea that is wanted.
+const SEARCHED_PER_IDEA: usize = 12;
+/// A paper's third best concept is seldom its point.
+const OF_ONE_PAPER: usize = 2;
 /// These types say where a study was done, and not what it tried.
 const SETTINGS: [&str; 2] = ["species", "cell-line"];
-/// What the nearest paper adds to the cosine of a concept, when the instances are sifted.
-const NEARNESS: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
-    Coined,
+    Rare,
     Established,
     Common,
     Subject,
@@ -45,8 +49,6 @@ enum Standing {
 
 pub(super) struct Pool {
     pub instances: Vec<Instance>,
-    /// Of the paper of each, from 0 to 1.
-    nearness: Vec<f32>,
     pub read: usize,
     /// Those that the context is from.
     pub own: PaperSet,
@@ -66,7 +68,7 @@ impl Literature {
         query: &Query,
         count: usize,
         passes: impl Fn(u32) -> bool,
-    ) -> Result<Vec<(u32, f32)>> {
+    ) -> Result<Vec<u32>> {
         let (places, index) = (self.places_to_index()?, self.keywords()?);
         let mut depth = count.saturating_mul(2);
         loop {
@@ -75,7 +77,7 @@ impl Literature {
                 .hits
                 .iter()
                 .filter(|hit| passes(hit.paper) && self.is_trusted(places[hit.paper as usize]));
-            let fit = Vec::from_iter(fit.take(count).map(|hit| (hit.paper, hit.score)));
+            let fit = Vec::from_iter(fit.take(count).map(|hit| hit.paper));
             if fit.len() == count || depth >= found.total {
                 return Ok(fit);
             }
@@ -97,13 +99,8 @@ impl Literature {
         // The seed's words would bring its own field under other names, where the aim is the same trouble in other fields.
         let query = if words.is_empty() { query } else { Query::Plain(words) };
         let others = self.best_papers(&query, size - on_seed.len(), |paper| !seed.papers.contains(paper))?;
-        let mut nearness = BTreeMap::new();
-        for hits in [on_seed, others] {
-            nearness
-                .extend(hits.iter().map(|&(paper, score)| (paper, score / hits[0].1.max(f32::MIN_POSITIVE))));
-        }
-        nearness.extend(cited.iter().map(|&paper| (paper, 1.0)));
-        let numbers = Vec::from_iter(nearness.keys().copied());
+        let numbers = on_seed.iter().chain(&others).chain(cited).copied();
+        let numbers = Vec::from_iter(BTreeSet::from_iter(numbers));
         let found = self.tagged(&numbers, extractors, |_, paper, found| {
             Ok(if is_source_of(paper, context) {
                 Err(paper.id.clone())
@@ -113,12 +110,11 @@ impl Literature {
         })?;
         let mut pool = Pool {
             instances: Vec::new(),
-            nearness: Vec::new(),
             read: numbers.len(),
             own: PaperSet::new(),
             on_seed: BTreeSet::new(),
         };
-        for ((number, nearness), found) in nearness.into_iter().zip(found) {
+        for (number, found) in numbers.into_iter().zip(found) {
             match found {
                 Ok(instances) => {
                     let on_seed = instances.first().filter(|_| seed.papers.contains(number));
@@ -127,7 +123,6 @@ impl Literature {
                 }
                 Err(id) => notes.extend(pool.own.insert(number).then_some(Note::OwnPaper(id))),
             }
-            pool.nearness.resize(pool.instances.len(), nearness);
         }
         Ok(pool)
     }
@@ -137,8 +132,8 @@ impl Literature {
         Ok(match papers {
             _ if papers > COMMON.1 && papers as f32 > SUBJECT * all as f32 => Standing::Subject,
             _ if papers > COMMON.1 && papers as f32 > COMMON.0 * all as f32 => Standing::Common,
-            _ if papers >= ESTABLISHED + u64::from(all > LARGE) => Standing::Established,
-            _ => Standing::Coined,
+            _ if papers < ESTABLISHED + u64::from(all > LARGE) => Standing::Rare,
+            _ => Standing::Established,
         })
     }
 }
@@ -146,7 +141,10 @@ impl Literature {
 impl Pool {
     /// Whether the paper of `instance` worked on the seed, so that its concept has been tried there.
     pub fn is_on(&self, seed: &Seed, instance: &Instance) -> bool {
-        self.on_seed.contains(&instance.source.work.id) || seed.is_in(&instance.seed)
+        let Instance { source, sentence, .. } = instance;
+        self.on_seed.contains(&source.work.id)
+            || seed.is_in(&instance.seed)
+            || [&source.work.title, sentence].iter().any(|text| names(text, &seed.name))
     }
 
     /// The direction that was asked for, or else the seed's usual one. Where the relations have none, it is a link.
@@ -164,30 +162,37 @@ impl Pool {
         asked.unwrap_or(if forward > backward { Direction::Forward } else { Direction::Backward })
     }
 
-    /// Puts first the instances that are worth comparing with the problem, and tells how many they are: the likeliest by the
-    /// ranker and by their papers, one for each concept.
+    /// Puts first the instances that are worth comparing with the problem, and tells how many they are: the best by `proposals`,
+    /// one for each concept, and enough for so many `ideas`.
     pub fn sift(
         &mut self,
         literature: &Literature,
-        (seed, problem): (&Seed, Problem<'_>),
-        ranker: &DualEncoder,
+        (seed, brief): (&Seed, &Brief<'_>),
+        proposals: &Proposals,
+        ideas: usize,
     ) -> Result<usize> {
-        let fit = self.fit(literature, seed, &problem)?;
+        let fit = self.fit(literature, seed, &brief.problem)?;
+        let scores =
+            proposals.scores(brief, &Vec::from_iter(fit.iter().map(|&(at, _)| &self.instances[at])))?;
+        let mut rated = Vec::from_iter(fit.into_iter().zip(scores));
+        rated.sort_by(|(one, own), (other, score)| one.1.cmp(&other.1).then(score.total_cmp(own)));
+        let most = ideas.max(IdeasParams::TOP).saturating_mul(SEARCHED_PER_IDEA).min(Proposals::CONSIDERED);
         let (mut places, mut seen, mut on_seed) = (HashMap::default(), foldhash::HashSet::default(), 0);
-        for (wanted, most) in
-            [(Standing::Established, Proposals::CONSIDERED), (Standing::Coined, LEAST_CONCEPTS)]
-        {
-            let own =
-                Vec::from_iter(fit.iter().filter(|it| it.1 == wanted && places.len() < most).map(|it| it.0));
-            for at in self.ranked(own, problem, ranker)? {
-                let is_known = self.is_on(seed, &self.instances[at]);
-                if places.len() < most
-                    && (!is_known || on_seed < Proposals::CONSIDERED / SEARCHED_ON_SEED)
-                    && seen.insert(name_key(gist(&self.instances[at].concept)))
-                {
-                    on_seed += usize::from(is_known);
-                    places.insert(at, places.len());
-                }
+        let mut lent = HashMap::<&str, usize>::default();
+        let concepts = &literature.links()?.concepts;
+        // The corpus knows which names are abbreviations of others.
+        let key = |name: &str| name_key(concepts.find(name).map_or(name, |concept| concepts.name(concept)));
+        for ((at, is_coined), _) in rated {
+            let instance = &self.instances[at];
+            let (is_known, lent) =
+                (self.is_on(seed, instance), lent.entry(&instance.source.work.id).or_default());
+            if places.len() < if is_coined { LEAST_CONCEPTS } else { most }
+                && *lent < OF_ONE_PAPER
+                && (!is_known || on_seed < most / SEARCHED_ON_SEED)
+                && seen.insert(key(gist(&instance.concept)))
+            {
+                (on_seed, *lent) = (on_seed + usize::from(is_known), *lent + 1);
+                places.insert(at, places.len());
             }
         }
         let mut numbered = Vec::from_iter(std::mem::take(&mut self.instances).into_iter().enumerate());
@@ -196,18 +201,12 @@ impl Pool {
         Ok(places.len())
     }
 
-    /// The instances whose concepts could be ideas, each with its standing.
-    fn fit(
-        &self,
-        literature: &Literature,
-        seed: &Seed,
-        problem: &Problem<'_>,
-    ) -> Result<Vec<(usize, Standing)>> {
+    /// The instances whose concepts could be ideas, and whether each is a coined name.
+    fn fit(&self, literature: &Literature, seed: &Seed, problem: &Problem<'_>) -> Result<Vec<(usize, bool)>> {
         let gists = Vec::from_iter(self.instances.iter().map(|it| gist(&it.concept)));
         let standings =
             BTreeSet::from_iter(&gists).into_par_iter().map(|&name| Ok((name, literature.standing(name)?)));
         let standings = standings.collect::<Result<BTreeMap<_, _>>>()?;
-        let mut all = Vec::from_iter(gists.iter().map(|name| standings[name]).enumerate());
         let subjects = standings
             .iter()
             .filter(|(name, standing)| **standing == Standing::Subject && specificity(name) >= 1.0);
@@ -216,30 +215,22 @@ impl Pool {
         let is_drug = self.instances.iter().any(|it| it.kind == "chemical" && name_key(&it.concept) == key);
         // Except for a drug, a disease near the context is mostly the problem in other words.
         let is_testable = |kind: &str| !SETTINGS.contains(&kind) && (kind != "disease" || is_drug);
-        all.retain(|&(at, _)| {
-            let it = &self.instances[at];
+        let is_fit = |&at: &usize| {
+            let (it, standing) = (&self.instances[at], standings[&gists[at]]);
             let wording = Wording::of(&it.concept);
-            it.could_answer(problem)
+            matches!(standing, Standing::Rare | Standing::Established)
+                && it.could_answer(problem)
                 && (problem.kind.is_some() || is_testable(&it.kind))
                 && is_answer(&it.concept, &seed.name)
                 && !seed.is_in(&it.concept)
                 && !subjects.iter().any(|subject| wording.contains(subject))
-        });
-        Ok(all)
-    }
-
-    fn ranked(
-        &self,
-        instances: Vec<usize>,
-        problem: Problem<'_>,
-        ranker: &DualEncoder,
-    ) -> Result<Vec<usize>> {
-        let concepts = Vec::from_iter(instances.iter().map(|&at| &*self.instances[at].concept));
-        let scores = ranker.scores(&Library::new([], &*ranker.embedder).brief(problem), &concepts)?;
-        let mut rated = Vec::from_iter(instances.into_iter().zip(scores));
-        rated.iter_mut().for_each(|(at, score)| *score += NEARNESS * self.nearness[*at]);
-        rated.sort_by(|one, other| other.1.total_cmp(&one.1));
-        Ok(rated.into_iter().map(|(at, _)| at).collect())
+        };
+        // Several words can describe a new method, as "linear noise model" does.
+        let is_coined = |at: usize| {
+            standings[&gists[at]] == Standing::Rare
+                && (problem.direction == Direction::Linked || !gists[at].contains(' '))
+        };
+        Ok((0..gists.len()).filter(is_fit).map(|at| (at, is_coined(at))).collect())
     }
 
     /// Why no instance is worth comparing.

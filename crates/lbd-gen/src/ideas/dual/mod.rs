@@ -5,9 +5,9 @@ mod train;
 
 use std::sync::Arc;
 
-use lbd_core::{Embedder, Silent, TextRole};
+use lbd_core::Embedder;
 
-use super::library::embed;
+use super::library::cosines;
 use super::{Brief, Neighbours};
 use crate::Result;
 
@@ -30,12 +30,6 @@ impl DualEncoder {
 
     /// The cosine of each of `concepts` with the problem.
     pub fn scores(&self, brief: &Brief<'_>, concepts: &[&str]) -> Result<Vec<f32>> {
-        if concepts.is_empty() {
-            return Ok(Vec::new());
-        }
-        let query = embed(&*self.embedder, &[brief.query(self.neighbours)?.0], TextRole::Query, &Silent)?;
-        Ok(embed(&*self.embedder, concepts, TextRole::Document, brief.library.progress)?
-            .dot(&query.row(0))
-            .to_vec())
+        cosines(&*self.embedder, &brief.query(self.neighbours)?.0, concepts, brief.library.progress)
     }
 }

@@ -52,7 +52,7 @@ impl DualEncoder {
         split: &Split<'_>,
         neighbours: Option<Neighbours>,
     ) -> Result<Tuned> {
-        let (papers, mut bank) = (split.papers()?, Bank::default());
+        let (papers, mut bank) = (split.papers(DEV_INSTANCES)?, Bank::default());
         let mut pairs = |part: &[&Instance]| {
             let queries = library
                 .for_each("Finding neighbours", part, |it| Ok(library.brief_of(it).query(neighbours)?.0))?;
@@ -69,7 +69,7 @@ impl DualEncoder {
             }
             Ok::<_, crate::Error>(pairs)
         };
-        let (train, dev) = (pairs(&split.train)?, pairs(&split.dev[..split.dev.len().min(DEV_INSTANCES)])?);
+        let (train, dev) = (pairs(&split.train)?, pairs(split.tuning(DEV_INSTANCES))?);
         let design = Design::Dual { neighbours, in_context: params.in_context, instances: train.len() };
         let pairs = Pairs { concepts: &bank.names, train: &train, dev: &dev };
         let mut tuned = params.fit(files, pairs, &design, library.progress)?;

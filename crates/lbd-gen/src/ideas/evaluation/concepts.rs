@@ -12,18 +12,19 @@ use super::{Evaluation, Outcome, Test, Trial};
 use crate::Result;
 use crate::ideas::bank::Bank;
 use crate::ideas::library::embed;
-use crate::ideas::words::copied;
+use crate::ideas::words::{self, copied};
 use crate::ideas::{Direction, DualEncoder, Instance, Library, Predictor};
 
 const TOP: usize = 10;
 const DISTRACTORS: usize = 3;
 /// So many queries meet all the concepts in one matrix product.
 const BLOCK: usize = 128;
-const MEASURES: [(&str, Test); 12] = [
+const MEASURES: [(&str, Test); 13] = [
     ("MRR", Test::Higher),
     ("Hits@1", Test::Higher),
     ("Hits@5", Test::Higher),
     ("Hits@10", Test::Higher),
+    ("not in context: MRR", Test::Higher),
     ("choice: MRR", Test::Higher),
     ("choice: Hits@1", Test::Higher),
     ("choice: Hits@3", Test::Higher),
@@ -199,11 +200,12 @@ impl<'a> Quiz<'a> {
         library.for_each("Baselines", &Vec::from_iter(0..cases.len()), answer)
     }
 
-    fn outcomes(&self, answers: Vec<Answer>) -> Result<Vec<Outcome<12>>> {
+    fn outcomes(&self, answers: Vec<Answer>) -> Result<Vec<Outcome<13>>> {
         let Trial { library, cases, judge, judged, .. } = self.trial;
         let outcome = |(number, Answer { rank, top, choices }): &(usize, Answer)| {
             let names = Vec::from_iter(top.iter().map(String::as_str).filter(|_| number < judged));
-            let likeness = judge.scores(&names, &cases[*number].concept)?;
+            let case = cases[*number];
+            let likeness = judge.scores(&names, &case.concept)?;
             let [bert, bart] =
                 [0, 1].map(|at| avg_and_max(&Vec::from_iter(likeness.iter().map(|scores| scores[at]))));
             let choice = choices.as_ref().map(|scores| Rank::among(scores[0], scores[1..].iter().copied()));
@@ -212,6 +214,7 @@ impl<'a> Quiz<'a> {
                 Some(rank.hit(1)),
                 Some(rank.hit(5)),
                 Some(rank.hit(10)),
+                (!words::names(&case.source.context, &case.concept)).then(|| rank.reciprocal()),
                 choice.map(Rank::reciprocal),
                 choice.map(|rank| rank.hit(1)),
                 choice.map(|rank| rank.hit(3)),
@@ -219,7 +222,7 @@ impl<'a> Quiz<'a> {
                 bert.map(|forms| forms[1]),
                 bart.map(|forms| forms[0]),
                 bart.map(|forms| forms[1]),
-                top.first().map(|name| copied(name, &cases[*number].problem())),
+                top.first().map(|name| copied(name, &case.problem())),
             ];
             Ok((top.first().cloned().unwrap_or_default(), scores))
         };

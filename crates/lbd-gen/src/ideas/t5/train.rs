@@ -65,7 +65,7 @@ impl TunedT5Params {
     /// Trains an adapter for the T5 in `files`. Any neighbours come from `library`.
     pub fn fit(&self, files: &ModelFiles<'_>, library: &Library<'_>, split: &Split<'_>) -> Result<Tuned> {
         let (papers, &Self { target, neighbours, is_contrastive, rank, ref training }) =
-            (split.papers()?, self);
+            (split.papers(DEV_INSTANCES)?, self);
         let weights = files.weights(Mode::Adapt { rank })?.quantized().with_seed(training.seed);
         let model = TunedT5::new(files, &weights, target, neighbours)?;
         let example = |instance: &&Instance| {
@@ -76,7 +76,7 @@ impl TunedT5Params {
                 .collect::<lbd_nn::Result<_>>()?;
             Ok(Example { input: model.input(&library.brief_of(instance))?.0, outputs })
         };
-        let [train, dev] = [&split.train[..], &split.dev[..split.dev.len().min(DEV_INSTANCES)]]
+        let [train, dev] = [&split.train[..], split.tuning(DEV_INSTANCES)]
             .map(|part| library.for_each("Finding neighbours", part, example));
         let (train, dev) = (train?, dev?);
         let has_negatives = train.iter().any(|example| example.outputs.len() > 1);
