@@ -267,8 +267,32 @@ fn concepts_are_ranked_among_all_and_the_baselines_know_only_the_past() {
     assert_eq!(score(&scores, "most frequent concept", "choice: MRR"), Some(1.0));
     assert_eq!(score(&scores, "copying the context", "Hits@1"), Some(1.0));
     assert_eq!(score(&scores, "copying the context", "copy rate"), Some(1.0));
-    assert_eq!(score(&scores, "proposals by untrained encoder", "Hits@1"), Some(1.0));
+    // The context names the answer, which proposals hold against it.
+    assert_eq!(score(&scores, "proposals by untrained encoder", "MRR"), Some(0.5));
     assert_eq!(score(&scores, "proposals by untrained encoder", "choice: MRR"), None);
+}
+
+#[test]
+fn reranking_lifts_the_concept_of_the_context_where_the_encoder_cannot_tell() {
+    struct Blind;
+    impl Embedder for Blind {
+        fn id(&self) -> &str {
+            "blind"
+        }
+
+        fn embed(&self, texts: &[&str], _: TextRole) -> Result<Array2<f32>, EmbedError> {
+            Ok(Array2::ones((texts.len(), 1)))
+        }
+    }
+    let instances = corpus();
+    let (library, encoder) =
+        (Library::before(2021, &instances, &Words), DualEncoder::untrained(Arc::new(Blind)));
+    let trial = Trial { library: &library, cases: &[&instances[11]], judge: &Exact, judged: 0, seed: 0 };
+    let scores =
+        trial.concepts(&[Contender::Reranked(encoder.clone()), Contender::Encoder(encoder)]).unwrap();
+    assert_eq!(score(&scores, "untrained encoder, re-ranked", "MRR"), Some(1.0));
+    assert!(score(&scores, "untrained encoder", "MRR").unwrap() < 0.5);
+    assert_eq!(score(&scores, "untrained encoder", "not in context: MRR"), None);
 }
 
 #[test]

@@ -204,6 +204,9 @@ pub struct EvaluateIdeas {
     /// Score sentences, and not concepts; a T5 that writes them implies it
     #[arg(long)]
     pub sentences: bool,
+    /// Also score each encoder with a bonus for frequent concepts, and for those of the context
+    #[arg(long, conflicts_with = "sentences")]
+    pub rerank: bool,
     /// Score on the cut year itself
     #[arg(long, conflicts_with = "files")]
     pub dev: bool,

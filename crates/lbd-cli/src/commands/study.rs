@@ -129,7 +129,10 @@ impl Context {
                 System::Encoder(ranker) if name == "proposals" => {
                     contenders.push(Contender::Predictor(Box::new(Proposals::new(ranker))))
                 }
-                System::Encoder(encoder) => contenders.push(Contender::Encoder(encoder)),
+                System::Encoder(encoder) => {
+                    contenders.extend(options.rerank.then(|| Contender::Reranked(encoder.clone())));
+                    contenders.push(Contender::Encoder(encoder));
+                }
                 System::T5(_, t5) => {
                     let concepts =
                         trial.library.concepts().iter().chain(trial.cases.iter().map(|case| &case.concept));

@@ -42,10 +42,12 @@ impl Earlier {
             let shared = copy_rate(&wanted, &words);
             (shared + if draft.concept.is_some() { of_seed } else { 0.0 }, shared, span)
         };
+        // One word of three would make a paper on "data" the nearest to "topological data analysis".
+        let least = if draft.concept.is_some() { 0.5 } else { f64::MIN_POSITIVE };
         let spans = sentences(&paper.abstract_text).map(|bytes| Span::new(Field::Abstract, bytes));
         let all = spans.chain([Span::new(Field::Title, 0..paper.title.len())]).map(rated);
         let (merit, shared, span) =
-            all.filter(|it| it.1 > 0.0).min_by(|one, other| other.0.total_cmp(&one.0))?;
+            all.filter(|it| it.1 >= least).min_by(|one, other| other.0.total_cmp(&one.0))?;
         Some(Self {
             work: Work::of(paper),
             sentence: span.text(paper).to_owned(),

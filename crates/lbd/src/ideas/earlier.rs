@@ -42,13 +42,17 @@ impl Literature {
             }
         }
         if found.iter().all(|it| !it.states_it) {
-            let words = |text: &str| Query::Plain(vec![Query::Words(text.into())]);
-            let more = sentences(match draft.concept {
-                Some(concept) => self.best_papers(&words(gist(concept)), Novelty::EARLIER, |paper| {
-                    is_other(paper) && (seed.papers.contains(paper) || seed.papers.is_empty())
-                })?,
-                None => self.best_papers(&words(&draft.text), Novelty::EARLIER, is_other)?,
-            })?;
+            let query = Query::Plain(vec![Query::Words(draft.concept.map_or(&*draft.text, gist).into())]);
+            let best = |passes: &dyn Fn(u32) -> bool| {
+                sentences(
+                    self.best_papers(&query, Novelty::EARLIER, |paper| is_other(paper) && passes(paper))?,
+                )
+            };
+            // A concept is sought among the seed's papers first, and a sentence has the seed's words itself.
+            let mut more = best(&|paper| draft.concept.is_none() || seed.papers.contains(paper))?;
+            if more.is_empty() && found.is_empty() {
+                more = best(&|_| true)?;
+            }
             found.extend(Vec::from_iter(more.into_iter().filter(|it| !found.contains(it))));
             found.truncate(Novelty::EARLIER);
         }

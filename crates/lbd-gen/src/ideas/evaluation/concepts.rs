@@ -19,6 +19,10 @@ const TOP: usize = 10;
 const DISTRACTORS: usize = 3;
 /// So many queries meet all the concepts in one matrix product.
 const BLOCK: usize = 128;
+/// What re-ranking adds to a cosine: for the log of a concept's count, and for one in the context, twice if it has the right
+/// type. They were tuned on the Anthology's papers of 2021.
+const FREQUENT: f32 = 0.045;
+const IN_CONTEXT: f32 = 0.18;
 const MEASURES: [(&str, Test); 13] = [
     ("MRR", Test::Higher),
     ("Hits@1", Test::Higher),
@@ -39,6 +43,9 @@ const MEASURES: [(&str, Test); 13] = [
 pub enum Contender {
     /// It ranks them all.
     Encoder(DualEncoder),
+    /// It ranks them all, with a bonus for those that often were the answer, and for those that the context names. SimKGC
+    /// re-ranks likewise by its graph. That predicts better, but the gain is in concepts that are not new.
+    Reranked(DualEncoder),
     /// It names ten, and any other has no rank.
     Predictor(Box<dyn Predictor>),
 }
@@ -123,6 +130,12 @@ impl<'a> Quiz<'a> {
         &self.bank.names[concept as usize]
     }
 
+    /// The concepts of its context in order, and whether each has the type that is sought.
+    fn in_context(&self, case: &Instance) -> impl Iterator<Item = (usize, bool)> {
+        let named = case.source.in_context.iter();
+        named.filter_map(|[name, kind]| Some((self.bank.find(name)? as usize, *kind == case.kind)))
+    }
+
     /// From a score for every concept.
     fn answer(&self, number: usize, scores: &mut [f32]) -> Answer {
         let Question { answer, passed_over, options } = &self.questions[number];
@@ -146,20 +159,31 @@ impl<'a> Quiz<'a> {
         Answer { rank, top: top.into_iter().map(|concept| self.name(concept).to_owned()).collect(), choices }
     }
 
-    fn by_encoder(&self, encoder: &DualEncoder) -> Result<Vec<Answer>> {
+    fn by_encoder(&self, encoder: &DualEncoder, is_reranked: bool) -> Result<Vec<Answer>> {
         let Trial { library, cases, .. } = self.trial;
         let query = |case: &&Instance| Ok(library.brief_of(case).query(encoder.neighbours)?.0);
         let queries = library.for_each("Finding neighbours", cases, query)?;
         let queries = embed(&*encoder.embedder, &queries, TextRole::Query, library.progress)?;
         let concepts = embed(&*encoder.embedder, &self.bank.names, TextRole::Document, library.progress)?;
         let stage = Stage::begin(library.progress, &encoder.name, cases.len());
+        let frequent = frequencies(library);
+        let answer = |number: usize, mut scores: Vec<f32>| {
+            let case = cases[number];
+            if is_reranked {
+                for &(concept, count) in frequent.get(&(case.direction, &*case.kind)).into_iter().flatten() {
+                    scores[concept as usize] += FREQUENT * (count as f32).ln_1p();
+                }
+                for (concept, is_of_type) in self.in_context(case) {
+                    scores[concept] += IN_CONTEXT * (1.0 + f32::from(is_of_type));
+                }
+            }
+            self.answer(number, &mut scores)
+        };
         let block = |first: usize| {
             let rows = first..cases.len().min(first + BLOCK);
             let scores = queries.slice(lbd_core::ndarray::s![rows.clone(), ..]).dot(&concepts.t());
             stage.advance(rows.len())?;
-            Ok(Vec::from_iter(
-                rows.zip(scores.rows()).map(|(number, row)| self.answer(number, &mut row.to_vec())),
-            ))
+            Ok(Vec::from_iter(rows.zip(scores.rows()).map(|(number, row)| answer(number, row.to_vec()))))
         };
         let blocks =
             (0..cases.len()).into_par_iter().step_by(BLOCK).map(block).collect::<Result<Vec<_>>>()?;
@@ -191,9 +215,8 @@ impl<'a> Quiz<'a> {
             for &(concept, count) in frequent.get(&(case.direction, &*case.kind)).into_iter().flatten() {
                 scores[concept as usize] = count as f32 / (count + 1) as f32;
             }
-            for (at, [name, kind]) in case.source.in_context.iter().enumerate().filter(|_| copies) {
-                let score = 1.0 + f32::from(*kind == case.kind) + 1.0 / (at + 2) as f32;
-                self.bank.find(name).into_iter().for_each(|concept| scores[concept as usize] = score);
+            for (at, (concept, is_of_type)) in self.in_context(case).enumerate().filter(|_| copies) {
+                scores[concept] = 1.0 + f32::from(is_of_type) + 1.0 / (at + 2) as f32;
             }
             Ok(self.answer(number, &mut scores))
         };
@@ -238,10 +261,15 @@ impl Trial<'_> {
         let (quiz, mut systems) = (Quiz::new(self)?, Vec::new());
         for contender in contenders {
             let (name, answers) = match contender {
-                Contender::Encoder(encoder) => (encoder.name.as_str(), quiz.by_encoder(encoder)?),
-                Contender::Predictor(predictor) => (predictor.name(), quiz.by_predictor(&**predictor)?),
+                Contender::Encoder(encoder) => (encoder.name.clone(), quiz.by_encoder(encoder, false)?),
+                Contender::Reranked(encoder) => {
+                    (format!("{}, re-ranked", encoder.name), quiz.by_encoder(encoder, true)?)
+                }
+                Contender::Predictor(predictor) => {
+                    (predictor.name().to_owned(), quiz.by_predictor(&**predictor)?)
+                }
             };
-            systems.push((name.to_owned(), quiz.outcomes(answers)?));
+            systems.push((name, quiz.outcomes(answers)?));
         }
         for (name, copies) in [("most frequent concept", false), ("copying the context", true)] {
             systems.push((name.to_owned(), quiz.outcomes(quiz.by_frequency(copies)?)?));
