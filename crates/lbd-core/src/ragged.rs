@@ -1,7 +1,5 @@
 //! Rows of differing lengths in two flat arrays.
 
-use std::cmp::Ordering;
-
 use bytemuck::Pod;
 
 use crate::{Array, Result, SectionReader, SectionWriter, Stored};
@@ -123,16 +121,24 @@ impl Strings {
 
     /// Where `wanted` stands in a sorted list.
     pub fn find_sorted(&self, wanted: &str) -> Option<usize> {
+        let first = self.partition_point(|row| row < wanted.as_bytes());
+        (first < self.len() && self.rows.get(first) == wanted.as_bytes()).then_some(first)
+    }
+
+    /// The positions of those that start with `prefix`, if they are sorted.
+    pub fn starting_with(&self, prefix: &str) -> std::ops::Range<usize> {
+        let prefix = prefix.as_bytes();
+        self.partition_point(|row| row < prefix)
+            ..self.partition_point(|row| row < prefix || row.starts_with(prefix))
+    }
+
+    fn partition_point(&self, is_before: impl Fn(&[u8]) -> bool) -> usize {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            match self.rows.get(middle).cmp(wanted.as_bytes()) {
-                Ordering::Less => low = middle + 1,
-                Ordering::Equal => return Some(middle),
-                Ordering::Greater => high = middle,
-            }
+            if is_before(self.rows.get(middle)) { low = middle + 1 } else { high = middle }
         }
-        None
+        low
     }
 }
 

@@ -42,6 +42,10 @@ impl Cache {
         }
     }
 
+    pub fn corpus(&self) -> Option<&Path> {
+        self.folder.as_ref()?.parent()
+    }
+
     /// For what depends on the whole corpus.
     pub fn of_corpus(&self, format: Format, inputs: &[u8]) -> Entry<'_> {
         self.entry(&self.state, format, inputs)

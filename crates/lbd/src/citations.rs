@@ -1,5 +1,7 @@
 //! The citation graph of a corpus, and the sentences in which its papers cite each other.
 
+use std::cmp::Reverse;
+
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use lbd_core::{Ragged, Stage, checksum};
@@ -8,8 +10,30 @@ use lbd_ie::extraction::{Citance, Span};
 use lbd_ie::labelled::Labelled;
 use lbd_kg::{Bibliography, CitationGraph};
 use rayon::prelude::*;
+use serde::Serialize;
 
-use crate::{Literature, Result};
+use crate::{Cited, Literature, Result};
+
+/// The answer to [`Literature::citers`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Citers {
+    /// How many papers of the corpus cite it.
+    pub total: usize,
+    /// Those whose words are known, and then the newest.
+    pub citers: Vec<Citer>,
+}
+
+/// A paper that cites another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Citer {
+    /// The citing paper.
+    #[serde(flatten)]
+    pub paper: Cited,
+    /// The first sentence in which it does so, if its full text marks one.
+    pub sentence: Option<String>,
+}
 
 /// Where a paper is first cited in another.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -18,6 +42,13 @@ pub(crate) struct Marker {
     citing: u32,
     section: u32,
     bytes: [u32; 2],
+}
+
+impl Marker {
+    fn citance(&self, citing: &Paper) -> Option<Citance> {
+        let [start, end] = self.bytes.map(|byte| byte as usize);
+        Citance::at(citing, Span::new(Field::Section(self.section as usize), start..end))
+    }
 }
 
 impl Literature {
@@ -108,6 +139,24 @@ impl Literature {
         self.citances_of(self.number_of(id)?)
     }
 
+    /// Up to `top` of the papers that cite the paper `id`.
+    pub fn citers(&self, id: &str, top: usize) -> Result<Citers> {
+        let (number, places) = (self.number_of(id)?, &self.selection()?.places);
+        let markers = self.markers()?.map_or_default(|markers| markers.get(number as usize));
+        let marker = |citing| Some(&markers[markers.binary_search_by_key(&citing, |it| it.citing).ok()?]);
+        let mut all = self.bibliography()?.citers(number).to_vec();
+        all.sort_by_cached_key(|&it| {
+            Reverse((marker(it).is_some(), self.snapshot.year(places[it as usize])))
+        });
+        let citer = |&citing: &u32| {
+            let paper = self.paper_numbered(citing)?;
+            let citance = marker(citing).and_then(|marker| marker.citance(&paper));
+            let sentence = citance.map(|Citance { text, sentence, .. }| text[sentence].to_owned());
+            Ok(Citer { paper: Cited { id: paper.id, title: paper.title, year: paper.year }, sentence })
+        };
+        Ok(Citers { total: all.len(), citers: all.iter().take(top).map(citer).collect::<Result<_>>()? })
+    }
+
     /// The papers that the corpus's full texts cite, each with its [citances](Self::citances).
     pub fn cited_papers(&self) -> Result<Vec<Labelled>> {
         let Some(markers) = self.markers()? else { return Ok(Vec::new()) };
@@ -129,10 +178,8 @@ impl Literature {
         let (mut markers, places) = (markers.get(paper as usize).to_vec(), &self.selection()?.places);
         let id = |marker: &Marker| self.snapshot.id(places[marker.citing as usize]);
         markers.sort_by_cached_key(|marker| checksum(format!("{} {}", self.seed, id(marker)).as_bytes()));
-        let citance = |&Marker { citing, section, bytes: [start, end] }: &Marker| {
-            let span = Span::new(Field::Section(section as usize), start as usize..end as usize);
-            self.paper_numbered(citing).map(|citing| Citance::at(&citing, span)).transpose()
-        };
+        let citance =
+            |marker: &Marker| self.paper_numbered(marker.citing).map(|it| marker.citance(&it)).transpose();
         markers.iter().take(Citance::MOST).filter_map(citance).collect()
     }
 }

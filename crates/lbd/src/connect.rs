@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::extract::findings::Findings;
 use crate::grouping::{Group, Names};
 use crate::subject::Resolved;
-use crate::{Claim, Error, Evidence, Extent, Hypothesis, Literature, Note, Result, Side, Subject};
+use crate::{Claim, Error, Evidence, Extent, Hypothesis, Literature, Note, Result, Side, Subject, YearCount};
 
 /// Enough bridges for a link's score, however few are shown.
 const SCORED_BRIDGES: usize = 20;
@@ -48,6 +48,8 @@ pub struct Connection {
     pub bridge_score: f32,
     /// How many papers already hold both.
     pub direct: u32,
+    /// The dated ones among those, by year.
+    pub direct_years: Vec<YearCount>,
     /// The best of those papers.
     pub direct_evidence: Vec<Evidence>,
     /// The best bridges.
@@ -89,6 +91,10 @@ pub struct Bridge {
     pub with_a: u32,
     /// Those that hold it and C, and not A.
     pub with_c: u32,
+    /// The dated ones among those with A, by year.
+    pub a_years: Vec<YearCount>,
+    /// Likewise with C.
+    pub c_years: Vec<YearCount>,
     /// The false discovery rate at which both sides are more than chance, where that can be tested.
     pub q_value: Option<f64>,
     /// The best sentences on the A side, and then on the C side.
@@ -147,8 +153,12 @@ impl<'a> Start<'a> {
         let explain = |Group { leader, variants }: &Group<lbd_kg::Bridge>| {
             let b = Resolved::without_narrower(leader.concept, links);
             let (mut evidence, mut relations) = (Vec::new(), Vec::new());
-            for (side, end, other) in [(Side::A, &self.a, c), (Side::C, c, &self.a)] {
+            let (mut a_years, mut c_years) = (Vec::new(), Vec::new());
+            for (side, end, other, years) in
+                [(Side::A, &self.a, c, &mut a_years), (Side::C, c, &self.a, &mut c_years)]
+            {
                 let papers = (&b.subject.papers & &end.subject.papers) - &other.subject.papers;
+                *years = self.literature.per_year(&papers)?;
                 evidence.extend(self.literature.evidence([end, &b], &papers, side, sentences)?);
                 relations.extend(self.findings.claims(
                     self.literature,
@@ -165,6 +175,8 @@ impl<'a> Start<'a> {
                 concept: b.name,
                 with_a: leader.with_a,
                 with_c: leader.with_c,
+                a_years,
+                c_years,
                 q_value: q_values
                     .binary_search_by_key(&leader.concept, |(concept, _)| *concept)
                     .ok()
@@ -209,6 +221,7 @@ impl Literature {
             percentile,
             bridge_score: link.score,
             direct: both.len() as u32,
+            direct_years: self.per_year(&both)?,
             direct_evidence: self.evidence(
                 [&start.a, &end],
                 &both,

@@ -6,9 +6,9 @@ use lbd_core::Format;
 use lbd_corpus::{Hidden, resolve_citations};
 use serde::{Deserialize, Serialize};
 
-use crate::{Literature, Note, Result};
+use crate::{Literature, Note, Result, YearCount};
 
-const INFO: Format = Format::new(b"info    ", 1);
+const INFO: Format = Format::new(b"info    ", 2);
 
 /// The papers that an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,6 +51,8 @@ pub struct Info {
     pub citations: usize,
     /// The first and the last year.
     pub years: Option<[i32; 2]>,
+    /// How many papers each year has.
+    pub per_year: Vec<YearCount>,
     /// The tags in use.
     pub tags: Vec<String>,
     /// The names of the stored vocabularies.
@@ -94,6 +96,7 @@ impl Literature {
             retracted: papers.iter().filter(|paper| paper.retracted).count(),
             citations: resolve_citations(&papers).iter().map(<[u32]>::len).sum(),
             years: years.clone().min().zip(years.max()).map(Into::into),
+            per_year: YearCount::of(papers.iter().map(|paper| paper.year)),
             tags: papers
                 .iter()
                 .flat_map(|paper| &paper.tags)

@@ -44,12 +44,16 @@ mod map;
 mod meaning;
 mod note;
 mod review;
+#[cfg(feature = "formats")]
+mod sample;
 mod score;
 mod search;
 mod story;
 mod subject;
+mod table;
 mod validate;
 
+pub use citations::{Citer, Citers};
 pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
 pub use error::{Error, Result, Unfit};
@@ -69,13 +73,18 @@ pub use lbd_ie::{Kind, Vocabulary};
 #[cfg(feature = "neural")]
 pub use lbd_nn as nn;
 pub use literature::Literature;
-pub use map::{Area, Leader, Map, MapParams, MapTopic, MappedPaper, Order, Overview, Rising, YearCount};
+pub use map::{
+    Area, Leader, Map, MapParams, MapTopic, MappedPaper, Order, Overview, Rising, TopicTie, YearCount,
+};
 pub use note::{Note, counted, grouped};
 pub use review::{CitingSentence, Entry, Review, ReviewParams, ReviewTopic};
+#[cfg(feature = "formats")]
+pub use sample::Sample;
 pub use score::{ScoredPair, Scorer, Scores, UnknownScorer};
 pub use search::{Hit, Search, SearchMode};
 pub use story::{Stories, Story, StoryEnd, StoryPaper, StoryParams, StoryStage};
 pub use subject::{Matched, Subject};
+pub use table::Tabulate;
 pub use validate::{Judged, Precision, TextUse, ValidateParams, Validation};
 pub use {
     lbd_core as core, lbd_corpus as corpus, lbd_embed as embed, lbd_eval as eval, lbd_gen as generation,

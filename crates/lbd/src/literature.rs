@@ -7,10 +7,11 @@ use lbd_core::{Embedder, Progress, Silent};
 use lbd_corpus::text::fold;
 use lbd_corpus::{Paper, Place, Scheme, Scope, Snapshot};
 use lbd_ie::Vocabulary;
+use lbd_kg::PaperSet;
 
 use crate::cache::Cache;
 use crate::indexes::Indexes;
-use crate::{Error, Result};
+use crate::{Error, Result, YearCount};
 
 /// A corpus as it stood when it was opened, and the questions that can be put to it.
 ///
@@ -55,6 +56,20 @@ impl Literature {
             progress: Arc::new(Silent),
             indexes: Arc::default(),
         }
+    }
+
+    /// Where the corpus is stored, unless it is in memory.
+    pub fn folder(&self) -> Option<&Path> {
+        self.cache.corpus()
+    }
+
+    /// The same corpus with the same settings as it stands now, if it has changed since it was opened.
+    pub fn refreshed(&self) -> Result<Option<Self>> {
+        let latest = self.folder().map(Snapshot::open).transpose()?;
+        Ok(latest.filter(|latest| latest.fingerprint() != self.snapshot.fingerprint()).map(|snapshot| {
+            let cache = Cache::new(self.folder(), &snapshot);
+            Self { snapshot, cache, indexes: Arc::default(), ..self.clone() }
+        }))
     }
 
     /// The corpus up to and including `year`. Later and undated papers affect nothing: every answer is
@@ -108,6 +123,13 @@ impl Literature {
         self.paper_numbered(self.number_of(id)?)
     }
 
+    /// The papers that `ids` name, each once and in their order.
+    pub fn papers_named<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> Result<Vec<Paper>> {
+        let (numbers, mut seen) = (ids.into_iter().map(|id| self.number_of(id)), PaperSet::new());
+        let distinct = numbers.collect::<Result<Vec<_>>>()?.into_iter().filter(|&number| seen.insert(number));
+        distinct.map(|number| self.paper_numbered(number)).collect()
+    }
+
     /// The id of the paper that `record`, from some other list, stands for: by a public id, or else by its title. A record with
     /// no title is also found by its own id, which may be any of the paper's.
     pub fn identify(&self, record: &Paper) -> Result<Option<String>> {
@@ -157,6 +179,11 @@ impl Literature {
     /// The year of each paper, by number.
     pub(crate) fn years(&self) -> Result<Vec<Option<i32>>> {
         Ok(self.selection()?.places.iter().map(|&place| self.snapshot.year(place)).collect())
+    }
+
+    pub(crate) fn per_year(&self, papers: &PaperSet) -> Result<Vec<YearCount>> {
+        let places = &self.selection()?.places;
+        Ok(YearCount::of(papers.iter().map(|paper| self.snapshot.year(places[paper as usize]))))
     }
 
     pub(crate) fn number_in(&self, places: &[Place], place: Place) -> Option<usize> {

@@ -177,6 +177,14 @@ impl Literature {
         Ok(self.resolve(name)?.describe(self.links()?))
     }
 
+    /// Up to `limit` concepts with a name, a synonym or an abbreviation that starts with `text`.
+    pub fn complete(&self, text: &str, limit: usize) -> Result<Vec<Matched>> {
+        let concepts = &self.links()?.concepts;
+        let matched =
+            |concept| Matched { text: concepts.name(concept).to_owned(), papers: concepts.papers(concept) };
+        Ok(concepts.starting_with(text, limit).into_iter().map(matched).collect())
+    }
+
     pub(crate) fn resolve(&self, name: &str) -> Result<Resolved> {
         let resolved = self.read_subject(name)?;
         if resolved.papers() > 0 {

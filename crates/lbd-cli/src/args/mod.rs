@@ -21,7 +21,7 @@ use lbd::{ConnectParams, DiscoverParams, Kind};
 
 pub use self::extract::Extract;
 pub use self::fetch::{Common, Fetch, Online};
-pub use self::ideas::{EvaluateIdeas, Ideas, Readers, Study, Target, TrainIdeas};
+pub use self::ideas::{Chat, EvaluateIdeas, Ideas, Readers, Study, Target, TrainIdeas};
 pub use self::learning::{
     Evaluate, EvaluateGraph, EvaluateReview, Testing, Train, TrainFullText, TrainGraph, TrainReview,
     TrainTagger, Training,
@@ -65,6 +65,9 @@ pub struct Global {
     /// Print the papers behind the result of search, discover, connect, story, review or ideas, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
+    /// Write the answer to this file, as a page that opens offline
+    #[arg(long, global = true, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// The seed of every random step
     #[arg(long, global = true, default_value_t = 0, value_name = "N")]
     pub seed: u64,
@@ -148,12 +151,26 @@ pub enum Command {
         after_help = "Example: lbd ideas \"named entity recognition\" --context \"Distant labels are noisy and incomplete.\""
     )]
     Ideas(Ideas),
+    /// Explore the corpus in your browser
+    #[command(after_help = "Example: lbd serve --port 8000")]
+    Serve(Serve),
     /// Train a model on your own labelled papers
     #[command(subcommand)]
     Train(Train),
     /// Score a model on labelled papers
     #[command(subcommand)]
     Evaluate(Evaluate),
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The port on this machine, or 0 for any that is free
+    #[arg(long, default_value_t = 7070, value_name = "N")]
+    pub port: u16,
+    #[command(flatten)]
+    pub online: Online,
+    #[command(flatten)]
+    pub chat: Chat,
 }
 
 #[derive(clap::Args)]
@@ -341,7 +358,7 @@ impl Args {
     }
 
     fn conflict(&self) -> Option<&'static str> {
-        let Global { json, csv, export, until, within, .. } = &self.global;
+        let Global { json, csv, export, html, until, within, .. } = &self.global;
         let is_question = matches!(
             self.command,
             Command::Search(_)
@@ -368,8 +385,22 @@ impl Args {
         let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
         let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
         match &self.command {
-            _ if u8::from(*json) + u8::from(*csv) + u8::from(export.is_some()) > 1 => {
-                Some("choose one of --json, --csv and --export")
+            _ if [*json, *csv, export.is_some(), html.is_some()]
+                .iter()
+                .filter(|&&is_asked| is_asked)
+                .count()
+                > 1 =>
+            {
+                Some("choose one of --json, --csv, --export and --html")
+            }
+            Command::Extract(Extract { all: true, .. }) if html.is_some() => {
+                Some("--html goes with the ids of some papers, and not with --all")
+            }
+            _ if html.is_some()
+                && !is_question
+                && !matches!(self.command, Command::Validate(_) | Command::Extract(_)) =>
+            {
+                Some("--html goes with search, discover, connect, validate, story, review, extract and ideas")
             }
             _ if *csv && !is_list => Some(
                 "--csv goes with search, discover, connect, story, review, ideas, score, validate, extract, export, and evaluate tagger, full-text, review or ideas",

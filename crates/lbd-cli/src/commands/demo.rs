@@ -1,17 +1,12 @@
 //! The first run: the real pipeline on a sample that is built in.
-//!
-//! The sample is a model-written illustration. Its records are invented, and loosely retell two of
-//! Swanson's discoveries so that there is something to find.
 
 use anyhow::{Result, ensure};
-use lbd::corpus::formats::{ReadOptions, read_bytes};
-use lbd::corpus::{Sink, Snapshot, Source};
-use lbd::{ConnectParams, DiscoverParams, Literature, Progress, StoryParams, Transaction};
+use lbd::corpus::Snapshot;
+use lbd::{ConnectParams, DiscoverParams, Literature, Sample, StoryParams, Transaction};
 
 use super::Context;
 use crate::render::Tour;
 
-const SAMPLE: &[u8] = include_bytes!("demo.jsonl");
 const CORPUS: &str = "demo.lbd";
 const ID_PREFIX: &str = "demo-";
 /// The year before any record of the sample joins the two.
@@ -31,14 +26,6 @@ const NEXT: &[&str] = &[
     "info",
 ];
 
-struct Sample;
-
-impl Source for Sample {
-    fn read(self, _: &dyn Progress, sink: &mut Sink<'_>) -> lbd::corpus::Result<()> {
-        read_bytes("the sample", SAMPLE, &ReadOptions::default(), sink)
-    }
-}
-
 impl Context {
     pub(super) fn demo(&self) -> Result<()> {
         // `LBD_CORPUS` names the user's real corpus, which invented papers must never enter.
@@ -55,12 +42,16 @@ impl Context {
         let prefix =
             format!("{} --corpus {}", quoted(&program.to_string_lossy()), quoted(&corpus.to_string_lossy()));
         self.print(&Tour {
-            notice: "The sample is a model-written illustration: its records are invented, and are no evidence of anything.",
+            notice: Sample::NOTICE,
             papers,
             discover_command: format!("{prefix} discover \"{A}\" --until {UNTIL} --top 3"),
             discovery: literature.discover(A, &DiscoverParams { top: 3, ..DiscoverParams::default() })?,
             connect_command: format!("{prefix} connect \"{A}\" \"{C}\" --until {UNTIL} --top 3 --topics 2"),
-            connection: literature.connect(A, C, &ConnectParams { top: 3, topics: 2, ..ConnectParams::default() })?,
+            connection: literature.connect(
+                A,
+                C,
+                &ConnectParams { top: 3, topics: 2, ..ConnectParams::default() },
+            )?,
             story_command: format!("{prefix} story \"{A}\" \"{C}\" --until {UNTIL} --top 1"),
             stories: literature.story(&[A], &[C], &StoryParams { top: 1, ..StoryParams::default() })?,
             next: NEXT.iter().map(|command| format!("{prefix} {command}")).collect(),

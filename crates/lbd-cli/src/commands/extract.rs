@@ -14,6 +14,7 @@ use lbd::ie::extraction::Extractor;
 use lbd::ie::neural::{Model, OnDemand};
 use lbd::nn::Hub;
 use lbd::{Extracted, ExtractionSummary, Extractors, Literature};
+use lbd_web::PaperView;
 
 use super::learning::graph_vectors;
 use super::papers::warn_of;
@@ -81,7 +82,11 @@ impl Context {
         }
         let mut found =
             literature.extract((!options.all && !is_piped).then_some(&options.ids), &extractors)?;
-        if self.global.csv && options.results {
+        if let Some(file) = &self.global.html {
+            let views =
+                found.map(|paper| Ok(PaperView::new(paper?, &literature)?)).collect::<Result<Vec<_>>>()?;
+            self.write_report(file, &literature, &views)
+        } else if self.global.csv && options.results {
             write_rows(found, ResultsOf)
         } else if self.global.csv {
             write_rows(found, |paper| paper)

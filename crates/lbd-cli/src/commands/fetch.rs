@@ -8,7 +8,6 @@ use lbd::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 use super::papers::warn_of;
 use super::{Context, tell, warn};
 use crate::args::{Common, Fetch, Online};
-use crate::page::{count, number};
 use crate::render::Loaded;
 
 impl Context {
@@ -79,48 +78,16 @@ impl Context {
     }
 
     fn announce(&self, event: Event) {
-        let news = match event {
-            Event::Shortfall { missing } => {
-                return warn(format!(
-                    "the service counted {} that it did not deliver",
-                    count(missing, "paper")
-                ));
+        let hint = match event {
+            Event::Shortfall { .. } | Event::Ignored { .. } | Event::Incomplete { .. } | Event::NoBridges => {
+                return warn(event);
             }
-            Event::Ignored { term } => {
-                return warn(format!("PubMed does not know {term:?}, and searched without it"));
-            }
-            Event::Incomplete { paper, reason } => {
-                return warn(format!("kept only the record of {paper:?}: {reason}"));
-            }
-            Event::NoBridges => {
-                return warn("found no concepts to follow; raise --limit, or widen the query");
-            }
-            Event::Counted { service, total: 0, .. } => {
-                format!("{service} has no papers that match. Check the spelling, or widen the query.")
-            }
-            Event::Counted { service, total, taking } if taking == total => {
-                format!("{service} has {}; taking all.", count(total, "paper"))
-            }
-            Event::Counted { service, total, taking } => {
-                format!("{service} has {}; taking {} (see --limit).", count(total, "paper"), number(taking))
-            }
-            Event::Resumed { done } => {
-                format!("Going on after the {} of an earlier fetch (see --refresh).", count(done, "paper"))
-            }
-            Event::Bridge { concept, total, taking } => {
-                format!("  around it: {concept}, {} of {}", number(taking), count(total, "other paper"))
-            }
-            Event::Lacking { with_id, without_id } => {
-                format!(
-                    "Looking up {} that lack an abstract or references; {} more have no DOI or PMID.",
-                    count(with_id, "paper"),
-                    number(without_id)
-                )
-            }
-            _ => return,
+            Event::Counted { total, taking, .. } if taking < total => " See --limit.",
+            Event::Resumed { .. } => " See --refresh.",
+            _ => "",
         };
         if !self.global.quiet {
-            tell(&news);
+            tell(&format!("{event}{hint}"));
         }
     }
 }

@@ -95,6 +95,6 @@ impl Context {
             params.generator = Some(Arc::new(t5));
         }
         let ideas = literature.clone().with_embedder(embedder).ideas(&question, &params)?;
-        self.answer(&literature, &ideas, ideas.paper_ids())
+        self.answer(&literature, &ideas)
     }
 }

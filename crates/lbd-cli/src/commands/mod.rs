@@ -13,17 +13,18 @@ mod reviewer;
 mod scoring;
 mod story;
 mod study;
+mod web;
 
-use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use lbd::corpus::formats::{ExportFormat, write_papers, write_table};
+use lbd::corpus::formats::{ExportFormat, write_papers};
 use lbd::embed::SentenceEncoder;
 use lbd::nn::{Hub, MINI_LM, Mode, ModelFiles};
 use lbd::{Area, Embedder, Literature, MapParams, Progress, Silent};
+use lbd_web::Reportable;
 use serde::Serialize;
 
 use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
@@ -34,6 +35,7 @@ use crate::render::{Render, Tabulate};
 pub fn run(Args { command, global }: Args) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(global.threads.map_or(0, usize::from)).build_global()?;
     let progress: Arc<dyn Progress> = if global.quiet { Arc::new(Silent) } else { Arc::new(Bar::default()) };
+    global.html.as_deref().map(web::check_report).transpose()?;
     let context = Context { global, progress };
     match command {
         Command::Demo => context.demo(),
@@ -59,6 +61,7 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Review(review) => context.review(&review),
         Command::Extract(extract) => context.extract(&extract),
         Command::Ideas(ideas) => context.ideas(&ideas),
+        Command::Serve(serve) => context.serve(&serve),
         Command::Train(Train::Ideas(train)) => context.train_ideas(&train),
         Command::Evaluate(Evaluate::Ideas(testing)) => context.evaluate_ideas(&testing),
         Command::Train(Train::Graph(train)) => context.train_graph(&train),
@@ -119,14 +122,14 @@ impl Context {
         to_stdout(|out| Ok(out.write_all(page.as_str().as_bytes())?))
     }
 
-    /// Prints an answer in the form that was asked for. `papers` are the ids of those behind it.
-    fn answer<'a, T: Render + Tabulate + Serialize>(
-        &self,
-        literature: &Literature,
-        result: &T,
-        papers: impl Iterator<Item = &'a str>,
-    ) -> Result<()> {
+    /// Gives an answer in the form that was asked for.
+    fn answer(&self, literature: &Literature, result: &(impl Render + Tabulate + Reportable)) -> Result<()> {
+        if let Some(file) = &self.global.html {
+            result.cautions().iter().for_each(warn);
+            return self.write_report(file, literature, result);
+        }
         let Some(format) = self.global.export else { return self.list(result) };
+        let papers = result.papers().into_iter();
         result.cautions().iter().for_each(warn);
         match format.papers() {
             Some(format) => export_papers(literature, papers, format),
@@ -143,7 +146,7 @@ impl Context {
             return self.print(result);
         }
         result.cautions().iter().for_each(warn);
-        to_stdout(|out| write_table(T::COLUMNS, result.rows().into_iter().map(Ok), out))
+        to_stdout(|out| Ok(result.write_csv(out)?))
     }
 }
 
@@ -153,9 +156,7 @@ fn export_papers<'a>(
     ids: impl Iterator<Item = &'a str>,
     format: ExportFormat,
 ) -> Result<()> {
-    let (mut papers, mut seen) =
-        (ids.map(|id| literature.paper(id)).collect::<Result<Vec<_>, _>>()?, HashSet::new());
-    papers.retain(|paper| seen.insert(paper.id.clone()));
+    let papers = literature.papers_named(ids)?;
     to_stdout(|out| write_papers(format, papers.into_iter().map(Ok), out))
 }
 

@@ -19,7 +19,7 @@ impl Context {
             literature = literature.with_embedder(self.embedder(Some(model))?);
         }
         let found = literature.search_by(mode, &query.join(" "), *top)?;
-        self.answer(&literature, &found, found.paper_ids())
+        self.answer(&literature, &found)
     }
 
     pub(super) fn discover(
@@ -39,7 +39,7 @@ impl Context {
         let mut found = literature.discover(a, &params)?;
         let checked =
             check.map(|Database::Pubmed| literature.check_in_pubmed(&mut found, &online.services()));
-        self.answer(&literature, &found, found.paper_ids())?;
+        self.answer(&literature, &found)?;
         checked.unwrap_or(Ok(())).context("not every candidate was checked")
     }
 
@@ -47,6 +47,6 @@ impl Context {
         let literature = self.literature()?;
         let link =
             literature.connect(a, c, &ConnectParams { top: *top, sentences: *sentences, topics: *topics })?;
-        self.answer(&literature, &link, link.paper_ids())
+        self.answer(&literature, &link)
     }
 }

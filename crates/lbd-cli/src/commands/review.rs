@@ -164,11 +164,11 @@ impl Context {
                 }
                 None => write_map(&map, format),
             },
-            None if has_files && !self.global.json && !self.global.csv => {
+            None if has_files && !self.global.json && !self.global.csv && self.global.html.is_none() => {
                 review.cautions().iter().for_each(warn);
                 Ok(())
             }
-            None => self.list(&review),
+            None => self.answer(&literature, &review),
         }
     }
 
@@ -183,12 +183,7 @@ impl Context {
         if options.scorer.is_some() || options.model.is_some() {
             return Ok((self.scorer(name, options.model.as_deref())?, None));
         }
-        let has_text = |id| {
-            literature
-                .paper(id)
-                .is_ok_and(|paper| !paper.abstract_text.is_empty() || !paper.sections.is_empty())
-        };
-        let loaded = map.papers.iter().any(|paper| has_text(&paper.id)).then(|| self.scorer(name, None));
+        let loaded = literature.has_text(map).then(|| self.scorer(name, None));
         Ok(match loaded {
             Some(Ok(scorer)) => (scorer, None),
             other => (

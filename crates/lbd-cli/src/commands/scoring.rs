@@ -18,7 +18,7 @@ impl Context {
         let pairs = options.pairs.as_ref().map(|file| read_pairs(file, options.encoding)).transpose()?;
         let literature = self.literature()?;
         let validation = literature.validate(options.cut, &options.params(pairs))?;
-        self.list(&validation)?;
+        self.answer(&literature, &validation)?;
         options.svg.iter().try_for_each(|path| write_plot(path, &validation.svg()))
     }
 }

@@ -31,7 +31,7 @@ impl Context {
         };
         let literature = self.literature()?;
         let stories = literature.story(&names(&options.from)?, &names(&options.to)?, &params)?;
-        self.answer(&literature, &stories, stories.paper_ids())?;
+        self.answer(&literature, &stories)?;
         options
             .svg
             .iter()

@@ -169,58 +169,6 @@ impl Render for Extracted {
     }
 }
 
-impl Tabulate for Extracted {
-    const COLUMNS: &[&str] = &[
-        "id",
-        "year",
-        "tagger",
-        "head",
-        "head_type",
-        "type",
-        "tail",
-        "tail_type",
-        "directed",
-        "confidence",
-        "negated",
-        "sentence",
-    ];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let row = |FoundRelation {
-                       head,
-                       tail,
-                       kind,
-                       directed,
-                       confidence,
-                       negated,
-                       entities,
-                       evidence,
-                       ..
-                   }: &FoundRelation| {
-            let (year, [head_kind, tail_kind]) =
-                (self.year.map(|year| year.to_string()), entities.map(|at| &self.entities[at].kind));
-            let words =
-                [&self.id, &year.unwrap_or_default(), &self.tagger, head, head_kind, kind, tail, tail_kind]
-                    .map(String::clone);
-            let sentences = Vec::from_iter(evidence.iter().map(|quote| quote.sentence.as_str())).join(" … ");
-            words
-                .into_iter()
-                .chain([directed.to_string(), confidence.to_string(), negated.to_string(), sentences])
-                .collect()
-        };
-        self.relations.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        // A corpus may hold thousands of papers that have only a title.
-        self.notes
-            .iter()
-            .filter(|note| **note != Note::OnlyTitle)
-            .map(|note| format!("{}: {note}", self.id))
-            .collect()
-    }
-}
-
 /// The results of a whole paper.
 pub struct ResultsOf(pub Extracted);
 

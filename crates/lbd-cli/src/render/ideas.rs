@@ -1,7 +1,7 @@
 //! What `ideas` and `evaluate ideas` say.
 
 use lbd::generation::ideas::{Direction, Evaluation, Measure, Row};
-use lbd::{Idea, IdeaSource, Ideas, NearestWork};
+use lbd::{Idea, IdeaSource, Ideas};
 
 use super::{Render, Tabulate, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, count, dim, number, printable};
@@ -16,11 +16,6 @@ fn quoted(quote: &lbd::Quote, id: &str, year: Option<i32>) -> String {
     format!("“{}” {}", marked(quote), dim(&format!("[{}]", citation(id, year))))
 }
 
-/// A source is already shown, so the next one says more.
-fn nearest_other(idea: &Idea) -> Option<&NearestWork> {
-    idea.nearest.iter().find(|work| idea.sources.iter().all(|source| source.id != work.id))
-}
-
 fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
     let revised =
         if idea.revisions > 0 { format!(", {}", count(idea.revisions, "revision")) } else { String::new() };
@@ -31,7 +26,7 @@ fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
         let title = if quote.sentence == *title { String::new() } else { format!("{}: ", printable(title)) };
         page.hanging(&lead("From"), &format!("{title}{}", quoted(quote, id, *year)));
     }
-    let nearest = match nearest_other(idea) {
+    let nearest = match idea.nearest_other() {
         Some(work) => format!(
             "{} {}",
             quoted(&work.quote, &work.id, work.year),
@@ -112,40 +107,6 @@ impl Render for Ideas {
     }
 }
 
-impl Tabulate for Ideas {
-    const COLUMNS: &[&str] = &[
-        "idea",
-        "concept",
-        "copied",
-        "sources",
-        "source_sentence",
-        "nearest_id",
-        "nearest_sentence",
-        "similarity",
-    ];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let row = |idea: &Idea| {
-            let nearest = nearest_other(idea).or(idea.nearest.first());
-            let nearest =
-                nearest.map(|it| [it.id.clone(), it.quote.sentence.clone(), it.similarity.to_string()]);
-            let own = [
-                idea.text.clone(),
-                idea.concept.clone().unwrap_or_default(),
-                idea.copied.to_string(),
-                Vec::from_iter(idea.sources.iter().map(|source| source.id.as_str())).join("; "),
-                idea.sources.first().map(|source| source.quote.sentence.clone()).unwrap_or_default(),
-            ];
-            own.into_iter().chain(nearest.unwrap_or_default()).collect()
-        };
-        self.ideas.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
-    }
-}
-
 impl Render for Evaluation {
     fn render(&self, page: &mut Page) {
         let among = self
@@ -178,23 +139,5 @@ impl Render for Evaluation {
             page.hanging(&lead("Paper"), &printable(truth));
             page.hanging(&lead("Answer"), &printable(answer));
         }
-    }
-}
-
-impl Tabulate for Evaluation {
-    const COLUMNS: &[&str] = &["system", "measure", "value", "instances", "p_value"];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let rows = self.systems.iter().flat_map(|row| {
-            row.measures.iter().map(|Measure { name, value, instances, p_value, .. }| {
-                let p = p_value.map(|p| p.to_string()).unwrap_or_default();
-                vec![row.name.clone(), (*name).to_owned(), value.to_string(), instances.to_string(), p]
-            })
-        });
-        rows.collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        Vec::new()
     }
 }

@@ -6,7 +6,7 @@ use lbd::ie::neural::{Evaluation, Scored};
 use lbd::nn::Card;
 use serde::Serialize;
 
-use super::{Render, Tabulate};
+use super::Render;
 use crate::page::{Page, bold, count, dim, number, printable};
 
 #[derive(Serialize)]
@@ -57,30 +57,6 @@ impl Render for Evaluation {
                 page.line(&(line(&format!("  {}", baseline.name), baseline) + &dim(&p)));
             }
         }
-    }
-}
-
-impl Tabulate for Evaluation {
-    const COLUMNS: &[&str] = &["measure", "baseline", "f1", "precision", "recall", "papers", "p_value"];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let rows = self.measures.iter().flat_map(|measure| {
-            let all = [("", &measure.scores)]
-                .into_iter()
-                .chain(measure.baselines.iter().map(|it| (it.name.as_str(), it)));
-            all.map(|(baseline, Scored { f1, precision, recall, p_value, .. })| {
-                let numbers =
-                    [Some(*f1), Some(*precision), Some(*recall), Some(measure.papers as f64), *p_value];
-                let numbers =
-                    numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
-                [measure.scores.name.clone(), baseline.to_owned()].into_iter().chain(numbers).collect()
-            })
-        });
-        rows.collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        Vec::new()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The answers of `discover` and `connect`.
 
-use lbd::{Bridge, Candidate, Claim, Connection, Discovery, Evidence, Matched, Side, Subject};
+use lbd::{Bridge, Claim, Connection, Discovery, Evidence, Matched, Side, Subject};
 
 use super::extract::arrow;
 use super::{Render, Tabulate, citation, extent, marked, render_cautions};
@@ -140,55 +140,6 @@ impl Render for Connection {
     }
 }
 
-impl Tabulate for Connection {
-    const COLUMNS: &[&str] = &[
-        "concept",
-        "score",
-        "with_a",
-        "with_c",
-        "q_value",
-        "a_paper",
-        "a_sentence",
-        "a_negated",
-        "c_paper",
-        "c_sentence",
-        "c_negated",
-        "a_relation",
-        "c_relation",
-    ];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let row = |bridge: &Bridge| {
-            let best = |side| {
-                let evidence = bridge.evidence.iter().find(|evidence| evidence.side == side);
-                evidence
-                    .map(|best| [best.id.clone(), best.quote.sentence.clone(), best.negated.to_string()])
-                    .unwrap_or_default()
-            };
-            let q_value = bridge.q_value.map(|q| format!("{q:.3e}")).unwrap_or_default();
-            let facts = [
-                bridge.concept.clone(),
-                bridge.score.to_string(),
-                bridge.with_a.to_string(),
-                bridge.with_c.to_string(),
-                q_value,
-            ];
-            let relations = [Side::A, Side::C].map(|side| {
-                let claim = bridge.relations.iter().find(|claim| claim.side == side);
-                claim
-                    .map(|claim| format!("{} | {} | {}", claim.head, claim.kind, claim.tail))
-                    .unwrap_or_default()
-            });
-            facts.into_iter().chain(best(Side::A)).chain(best(Side::C)).chain(relations).collect()
-        };
-        self.bridges.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
-    }
-}
-
 impl Render for Discovery {
     fn render(&self, page: &mut Page) {
         render_subject("A", &self.a, page);
@@ -242,30 +193,5 @@ impl Render for Discovery {
         }
         page.blank();
         page.paragraph(&dim("`lbd connect A C` shows all the evidence for a link."));
-    }
-}
-
-impl Tabulate for Discovery {
-    const COLUMNS: &[&str] =
-        &["concept", "score", "direct", "pubmed", "papers", "types", "variants", "bridges"];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let row = |Candidate { concept, variants, types, score, papers, direct, pubmed, bridges, .. }: &Candidate| {
-            let types = types.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("; ");
-            let bridges = bridges.iter().map(|bridge| bridge.concept.as_str()).collect::<Vec<_>>().join("; ");
-            vec![
-                concept.clone(),
-                score.to_string(),
-                direct.to_string(), pubmed.map(|papers| papers.to_string()).unwrap_or_default(), papers.to_string(),
-                types,
-                variants.join("; "),
-                bridges,
-            ]
-        };
-        self.candidates.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
     }
 }

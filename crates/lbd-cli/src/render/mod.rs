@@ -12,6 +12,7 @@ mod search;
 mod story;
 mod tour;
 
+pub use lbd::Tabulate;
 use lbd::corpus::Hidden;
 use lbd::{Extent, Note, Quote};
 
@@ -24,15 +25,6 @@ use crate::page::{Page, bold, count, printable, warning};
 
 pub trait Render {
     fn render(&self, page: &mut Page);
-}
-
-pub trait Tabulate {
-    const COLUMNS: &[&str];
-
-    fn rows(&self) -> Vec<Vec<String>>;
-
-    /// What a table has no place for.
-    fn cautions(&self) -> Vec<String>;
 }
 
 /// "Papers hidden: 12 published later, 3 with no year."

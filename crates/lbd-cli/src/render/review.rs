@@ -63,49 +63,6 @@ impl Render for Review {
     }
 }
 
-impl Tabulate for Review {
-    const COLUMNS: &[&str] = &[
-        "topic",
-        "keywords",
-        "id",
-        "authors",
-        "year",
-        "citations",
-        "score",
-        "sentence",
-        "link",
-        "citing_id",
-        "citing_sentence",
-    ];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let rows = self.topics.iter().flat_map(|part| {
-            part.entries.iter().map(|entry @ Entry { paper, citance, .. }| {
-                let [citing, sentence] =
-                    citance.as_ref().map(|it| [it.id.clone(), it.sentence.clone()]).unwrap_or_default();
-                vec![
-                    part.topic.number.to_string(),
-                    part.topic.keywords.join("; "),
-                    paper.id.clone(),
-                    paper.label.clone(),
-                    paper.year.map(|year| year.to_string()).unwrap_or_default(),
-                    paper.citations.to_string(),
-                    entry.score.to_string(),
-                    entry.quotation(),
-                    paper.link.clone().unwrap_or_default(),
-                    citing,
-                    sentence,
-                ]
-            })
-        });
-        rows.collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
-    }
-}
-
 impl Render for Evaluation {
     fn render(&self, page: &mut Page) {
         page.paragraph(&format!(
@@ -127,22 +84,5 @@ impl Render for Evaluation {
                 page.line(&format!("{:<28}{scores}{}", printable(name), dim(&p)));
             }
         }
-    }
-}
-
-impl Tabulate for Evaluation {
-    const COLUMNS: &[&str] = &["scorer", "sentences", "f1", "recall"];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let rows = self.scorers.iter().flat_map(|Measured { name, f1, recall, .. }| {
-            (0..f1.len()).map(|at| {
-                vec![name.clone(), (at + 1).to_string(), f1[at].to_string(), recall[at].to_string()]
-            })
-        });
-        rows.collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        Vec::new()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use lbd::{Judged, Precision, ScoredPair, Scores, Validation};
+use lbd::{Precision, ScoredPair, Scores, Validation};
 use serde::Serialize;
 
 use super::{Render, Tabulate, extent, render_cautions};
@@ -111,38 +111,5 @@ impl Render for Validation {
                 bold(&precision)
             ));
         }
-    }
-}
-
-impl Tabulate for Validation {
-    const COLUMNS: &[&str] = &[
-        "name",
-        "links",
-        "auc",
-        "auc_low",
-        "auc_high",
-        "auc_matched",
-        "auc_matched_low",
-        "auc_matched_high",
-    ];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let figures = |auc, interval: Option<[f64; 2]>| {
-            [auc, interval.map(|ends| ends[0]), interval.map(|ends| ends[1])].map(cell)
-        };
-        let row = |judged: &Judged| {
-            let (random, matched) =
-                (figures(judged.auc, judged.interval), figures(judged.auc_matched, judged.interval_matched));
-            [judged.name.to_string(), judged.links.to_string()]
-                .into_iter()
-                .chain(random)
-                .chain(matched)
-                .collect()
-        };
-        self.scorers.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
     }
 }

@@ -1,6 +1,6 @@
 //! The hits of `search`.
 
-use lbd::{Hit, Search};
+use lbd::Search;
 
 use super::{Render, Tabulate, citation, extent, marked, render_cautions};
 use crate::page::{Page, bold, dim, number, warning};
@@ -16,22 +16,5 @@ impl Render for Search {
             page.hanging(&format!("{rank:>3}. "), &format!("{retracted}{} {source}", bold(&hit.title)));
             hit.snippet.iter().for_each(|snippet| page.hanging("     ", &marked(snippet)));
         }
-    }
-}
-
-impl Tabulate for Search {
-    const COLUMNS: &[&str] = &["id", "title", "year", "score", "retracted", "snippet"];
-
-    fn rows(&self) -> Vec<Vec<String>> {
-        let row = |Hit { id, title, year, score, retracted, snippet, .. }: &Hit| {
-            let year = year.map(|year| year.to_string()).unwrap_or_default();
-            let snippet = snippet.as_ref().map(|snippet| snippet.sentence.clone()).unwrap_or_default();
-            vec![id.clone(), title.clone(), year, score.to_string(), retracted.to_string(), snippet]
-        };
-        self.hits.iter().map(row).collect()
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.corpus.cautions(&self.notes)
     }
 }

@@ -11,7 +11,7 @@ use crate::{Desk, SAMPLE, column, succeeded};
 
 const KEY: &str = "s3cr3t0123456789";
 
-fn tides(count: u32, year: impl Fn(u32) -> i32) -> PubMed {
+pub fn tides(count: u32, year: impl Fn(u32) -> i32) -> PubMed {
     PubMed::of(
         (1..=count)
             .map(|pmid| Paper { pmid: pmid.to_string(), year: Some(year(pmid)), ..Paper::titled("Tides") })
@@ -19,7 +19,7 @@ fn tides(count: u32, year: impl Fn(u32) -> i32) -> PubMed {
     )
 }
 
-fn serving(pubmed: PubMed) -> Server {
+pub fn serving(pubmed: PubMed) -> Server {
     Server::start(move |request, _| pubmed.answer(request))
 }
 

@@ -16,6 +16,7 @@ mod questions;
 mod real_data;
 mod review;
 mod scoring;
+mod serve;
 mod story;
 
 use std::fs;
@@ -25,7 +26,7 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-const SAMPLE: &str = include_str!("../../src/commands/demo.jsonl");
+const SAMPLE: &str = include_str!("../../../lbd/src/sample.jsonl");
 
 /// An empty folder to work in, and the address of its services.
 struct Desk(tempfile::TempDir, Option<String>);

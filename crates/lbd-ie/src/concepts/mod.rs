@@ -124,6 +124,19 @@ impl Concepts {
         Some(self.key_concepts[self.keys.find_sorted(key)?])
     }
 
+    /// Up to `limit` concepts that have a name that starts with `text`: the good and common ones first.
+    pub fn starting_with(&self, text: &str, limit: usize) -> Vec<ConceptId> {
+        let wanted = key::of_name(text);
+        let keys = [key::in_capitals(&wanted), wanted.clone()].map(|start| self.keys.starting_with(&start));
+        let mut found = Vec::from_iter(keys.into_iter().flatten().map(|index| self.key_concepts[index]));
+        found.retain(|&concept| self.papers(concept) > 0 && !wanted.is_empty());
+        let merit = |concept| self.quality(concept) * self.papers(concept) as f32;
+        found.sort_unstable_by(|&one, &other| merit(other).total_cmp(&merit(one)).then(one.cmp(&other)));
+        found.dedup();
+        found.truncate(limit);
+        found
+    }
+
     /// Up to `limit` concepts whose names are like `name`, the likeliest first.
     pub fn near(&self, name: &str, limit: usize) -> Vec<ConceptId> {
         let wanted = key::of_name(name);

@@ -2,6 +2,7 @@
 
 mod around;
 mod check;
+mod event;
 mod fill;
 mod paged;
 mod pubmed;
@@ -15,6 +16,7 @@ use lbd_corpus::{Paper, Record, Report, Snapshot, Transaction};
 use lbd_ie::Vocabulary;
 
 pub use self::around::AroundParams;
+pub use self::event::Event;
 pub use self::fill::FillParams;
 use crate::Result;
 
@@ -46,61 +48,6 @@ impl Default for FetchParams {
             refresh: false,
         }
     }
-}
-
-/// Something that the user should hear while a fetch goes on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A service has counted the matches, and none has been fetched yet.
-    Counted {
-        /// The service.
-        service: &'static str,
-        /// How many papers match.
-        total: usize,
-        /// How many will be taken.
-        taking: usize,
-    },
-    /// An earlier fetch is taken up where it stopped.
-    Resumed {
-        /// How many papers it had.
-        done: usize,
-    },
-    /// The service listed or sent fewer papers than it had counted.
-    Shortfall {
-        /// How many are missing.
-        missing: usize,
-    },
-    /// PubMed does not know a term of the query, and searched without it.
-    Ignored {
-        /// The term.
-        term: String,
-    },
-    /// A paper is kept without its references or its full text, which the service failed to send.
-    Incomplete {
-        /// Its title.
-        paper: String,
-        /// What went wrong.
-        reason: String,
-    },
-    /// The papers hold no concept that leads to other papers.
-    NoBridges,
-    /// The literature of a bridge is being sampled.
-    Bridge {
-        /// The bridge.
-        concept: String,
-        /// How many papers hold it and not the start concept.
-        total: usize,
-        /// How many will be taken.
-        taking: usize,
-    },
-    /// Papers that lack something are being looked up.
-    Lacking {
-        /// Those that have a DOI or a PMID.
-        with_id: usize,
-        /// Those that cannot be looked up.
-        without_id: usize,
-    },
 }
 
 /// Fetches papers into a stored corpus, which it makes if there is none.

@@ -145,6 +145,11 @@ impl IdeaSource {
 }
 
 impl Idea {
+    /// The nearest work that is not one of its own sources.
+    pub fn nearest_other(&self) -> Option<&NearestWork> {
+        self.nearest.iter().find(|work| self.sources.iter().all(|source| source.id != work.id))
+    }
+
     pub(super) fn of(Judged { draft, nearest, copied, revisions, .. }: Judged<'_>) -> Self {
         let work = |(Earlier { work: Work { id, title, year }, sentence, span, .. }, similarity)| {
             NearestWork { id, title, year, similarity, quote: quote(&sentence, span, Vec::new()) }

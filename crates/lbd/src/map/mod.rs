@@ -119,6 +119,29 @@ pub struct MapTopic {
     pub is_rest: bool,
 }
 
+/// All the ties between the papers of two topics.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TopicTie {
+    /// Their [numbers](MapTopic::number), the lower first.
+    pub topics: [usize; 2],
+    /// The sum of the ties' weights.
+    pub weight: f32,
+}
+
+impl Map {
+    pub(crate) fn topic_ties(&self) -> Vec<TopicTie> {
+        let mut sums = std::collections::BTreeMap::new();
+        for tie in &self.ties {
+            let mut topics = tie.ends.map(|end| self.papers[end as usize].topic);
+            topics.sort_unstable();
+            *sums.entry(topics).or_default() += tie.weight;
+        }
+        let between = sums.into_iter().filter(|([one, other], _)| one != other);
+        between.map(|(topics, weight)| TopicTie { topics, weight }).collect()
+    }
+}
+
 impl MapTopic {
     /// What to call it.
     pub fn name(&self) -> String {

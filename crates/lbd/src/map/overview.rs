@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use lbd_corpus::Paper;
 use lbd_corpus::text::fold;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::MappedPaper;
 use super::area::Member;
@@ -33,7 +33,7 @@ pub struct Overview {
 }
 
 /// The papers of one year.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct YearCount {
     /// The year.
@@ -70,7 +70,7 @@ pub struct Rising {
 }
 
 impl YearCount {
-    pub(super) fn of(years: impl Iterator<Item = Option<i32>>) -> Vec<Self> {
+    pub(crate) fn of(years: impl Iterator<Item = Option<i32>>) -> Vec<Self> {
         let mut years = Vec::from_iter(years.flatten());
         years.sort_unstable();
         years.chunk_by(i32::eq).map(|run| Self { year: run[0], papers: run.len() }).collect()

@@ -3,7 +3,7 @@
 use lbd_corpus::Paper;
 use serde::Serialize;
 
-use crate::{Extent, MapTopic, MappedPaper, Note, Overview, Quote};
+use crate::{Extent, MapTopic, MappedPaper, Note, Overview, Quote, TopicTie};
 
 /// The answer to [`Literature::review`](crate::Literature::review).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +17,8 @@ pub struct Review {
     pub mapped: usize,
     /// The largest first.
     pub topics: Vec<ReviewTopic>,
+    /// How strongly each two topics of the map are tied.
+    pub ties: Vec<TopicTie>,
     /// That of the topics.
     pub modularity: f64,
     /// The mapped papers in figures.

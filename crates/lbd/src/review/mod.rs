@@ -188,6 +188,7 @@ impl Literature {
             matching: map.matching,
             mapped: map.papers.len(),
             topics: map.topics.iter().map(topic).collect(),
+            ties: map.topic_ties(),
             modularity: map.modularity,
             overview: map.overview.clone(),
             scorer: params.scorer.name().to_owned(),
@@ -195,6 +196,12 @@ impl Literature {
             notes: map.notes.iter().cloned().chain(note).collect(),
             corpus: map.corpus,
         })
+    }
+
+    /// Whether any paper of `map` has more than a title, and so gives a scorer something to read.
+    pub fn has_text(&self, map: &Map) -> bool {
+        let mut papers = map.papers.iter().filter_map(|mapped| self.paper(&mapped.id).ok());
+        papers.any(|paper| !paper.abstract_text.is_empty() || !paper.sections.is_empty())
     }
 
     /// Its statements weigh more as they hold more of the query.

@@ -103,8 +103,14 @@ pub struct Judged {
     pub auc_matched: Option<f64>,
     /// Its 95% bootstrap interval.
     pub interval_matched: Option<[f64; 2]>,
-    #[serde(skip)]
-    curves: [Option<Vec<[f64; 2]>>; 2],
+    /// Up to 201 points of each of its ROC curves, against random and against matched pairs.
+    pub curves: [Option<Vec<[f64; 2]>>; 2],
+}
+
+fn thinned(curve: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    const STEPS: usize = 200;
+    let (inner, last) = curve.split_at(curve.len().saturating_sub(1));
+    inner.iter().step_by(inner.len().div_ceil(STEPS).max(1)).chain(last).copied().collect()
 }
 
 impl Validation {
@@ -258,7 +264,7 @@ impl Literature {
                 interval,
                 auc_matched,
                 interval_matched,
-                curves: rocs.map(|roc| roc.map(|roc| roc.curve())),
+                curves: rocs.map(|roc| roc.map(|roc| thinned(roc.curve()))),
             }
         };
         Ok(scorers.iter().enumerate().map(judged).collect())
