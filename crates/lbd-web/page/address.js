@@ -46,3 +46,5 @@ export function go(hash) {
   if (hash === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = hash;
 }
+
+export const isDemo = () => scoped().get("demo") === "true";

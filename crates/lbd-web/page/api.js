@@ -8,8 +8,15 @@ export class Failure extends Error {
   }
 }
 
-/** @type {(question: string, params: URLSearchParams) => string} */
-export const url = (question, params) => `/api/${question}?${params}`;
+/** @type {(question: string, params: URLSearchParams, options?: RequestInit) => Promise<Response>} */
+export async function request(question, params, options) {
+  const response = await fetch(`/api/${question}?${params}`, options).catch(() => {
+    throw new Failure({ error: "the server does not answer; start it again with “lbd serve”" });
+  });
+  if (response.ok) return response;
+  const error = `the server refused (${response.status}); ask for less`;
+  throw new Failure(await response.json().catch(() => ({ error })));
+}
 
 /**
  * @template {keyof Answers} Q
@@ -19,10 +26,5 @@ export const url = (question, params) => `/api/${question}?${params}`;
  * @returns {Promise<Answers[Q]>}
  */
 export async function ask(question, params, options) {
-  const response = await fetch(url(question, params), options).catch(() => {
-    throw new Failure({ error: "the server does not answer; start it again with “lbd serve”" });
-  });
-  const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Failure(answer ?? { error: `the server refused (${response.status}); ask for less` });
-  return answer;
+  return (await request(question, params, options)).json();
 }

@@ -61,3 +61,10 @@ export const section = (title, ...children) => h("section", {}, h("h2", {}, titl
 
 /** @type {(...children: Child[]) => HTMLElement} */
 export const aside = (...children) => h("span", { class: "quiet" }, children);
+
+/** @type {(name: string, content: Blob) => void} */
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

@@ -8,7 +8,7 @@ import { grouped } from "./words.js";
 const OFFERED_FROM_LETTERS = 2;
 
 /** @type {(name: string) => string} */
-const asked = (name) => current().params.get(name) ?? "";
+const asked = (name) => current().params.getAll(name).join("; ");
 
 /** @type {(label: string, control: Child, width?: string) => HTMLElement} */
 export const field = (label, control, width = "") =>

@@ -1,6 +1,6 @@
 // Pictures that fit their place, and can be saved.
 
-import { h, put, s } from "./dom.js";
+import { download, h, put, s } from "./dom.js";
 
 export const LINE = 16;
 const FONT = "13px system-ui, sans-serif";
@@ -67,9 +67,7 @@ function save(svg, name) {
   copy.prepend(s("rect", { width: "100%", height: "100%", fill: getComputedStyle(document.body).backgroundColor }));
   // XML has no way to write most control characters.
   const text = new XMLSerializer().serializeToString(copy).replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
-  const href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
-  h("a", { href, download: `${name}.svg` }).click();
-  URL.revokeObjectURL(href);
+  download(`${name}.svg`, new Blob([text], { type: "image/svg+xml" }));
 }
 
 /**

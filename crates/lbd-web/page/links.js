@@ -11,6 +11,15 @@ const menu = h("nav", {
   "aria-label": "Next question",
   onclick: () => menu.hidePopover(),
 });
+addEventListener("hashchange", () => menu.hidePopover());
+// Tab goes round, since the menu is far from its concept in the page. Escape leads back there.
+menu.addEventListener("keydown", (event) => {
+  const links = [...menu.querySelectorAll("a")];
+  const step = { Tab: event.shiftKey ? -1 : 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step === undefined) return;
+  event.preventDefault();
+  links.at((links.findIndex((link) => link.matches(":focus")) + step) % links.length)?.focus();
+});
 
 /** In a report, the public page of each paper. @type {Map<string, string | null>} */
 export const pages = new Map();
@@ -28,7 +37,7 @@ function offer(name, anchor) {
     ),
     "Review it": address("review", { query: phrase }),
     "Ideas for it": address("ideas", { term: name }),
-    "Its papers": address("search", { query: phrase }),
+    "Search for these words": address("search", { query: phrase }),
   };
   const links = Object.entries(choices).map(([text, href], at) => h("a", { href, autofocus: at === 0 }, text));
   document.body.append(put(menu, h("strong", {}, name), links));

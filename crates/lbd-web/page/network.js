@@ -25,8 +25,8 @@ function papersOf(edge, year) {
   return yearsOf(edge).reduce((sum, count) => sum + (count.year <= year ? count.papers : 0), 0);
 }
 
-/** @param {Edge} edge */
-function sentencesOf(edge) {
+/** @type {(edge: Edge, year?: number) => HTMLElement} */
+function sentencesOf(edge, year) {
   const { side, end, bridge } = edge;
   const [own, first] = [bridge.evidence.filter((it) => it.side === side), yearsOf(edge)[0]];
   const claims = bridge.relations.filter((claim) => claim.side === side);
@@ -34,8 +34,14 @@ function sentencesOf(edge) {
     "div",
     { class: `side-${side}` },
     h("h3", {}, concepts(side === "a" ? [end, bridge.concept] : [bridge.concept, end], " – ")),
-    h("p", { class: "quiet" }, counted(papersOf(edge), "paper"), first && `, the first in ${first.year}`),
-    own.map(evidence),
+    h(
+      "p",
+      { class: "quiet" },
+      year !== undefined && `By ${year}, ${grouped(papersOf(edge, year))} of `,
+      counted(papersOf(edge), "paper"),
+      first && `, the first in ${first.year}`,
+    ),
+    own.map((it) => h("div", { class: year !== undefined && (it.year ?? Infinity) > year && "later" }, evidence(it))),
     claims.map((claim) => [
       h("p", {}, arrow(claim), aside(` in ${counted(claim.papers, "paper")}`)),
       !own.some((shown) => shown.sentence === claim.sentence) && quoted(claim),
@@ -101,7 +107,7 @@ export function network(a, ends, direct = []) {
   /** @param {Edge} edge */
   const choose = (edge) => {
     const own = byBridge.get(edge.bridge.concept)?.find((other) => other.bridge === edge.bridge) ?? edge;
-    const [first, second] = [sentencesOf({ ...own, side: "a", end: a }), sentencesOf(own)];
+    const [first, second] = [sentencesOf({ ...own, side: "a", end: a }, state.year), sentencesOf(own, state.year)];
     state.chosen = edge;
     put(panel, edge.side === "a" ? [first, second] : [second, first], bridgeFacts(edge.bridge));
   };
@@ -131,16 +137,16 @@ export function network(a, ends, direct = []) {
             ends.findIndex((it) => it.concept === edge.end),
             ends.length,
           );
-      // Edges meet a lone end side by side, so that each can be picked.
-      const fan = isA || isSingle ? (y / height - 0.5) * (box.height - 10) : 0;
+      // Edges meet an end side by side, so that each can be picked.
+      const fan = (y / height - 0.5) * (box.height - 10);
       const d = isA ? curve([aSize.width, end + fan], [bLeft, y]) : curve([bLeft + bWidth, y], [cLeft, end + fan]);
       const name = `${edge.end} – ${edge.bridge.concept}: ${counted(papers, "paper")}`;
-      const press = pressable((target) => {
+      const press = pressable(() => {
         choose(edge);
-        for (const other of drawing.querySelectorAll(".edge")) other.ariaPressed = String(other === target);
+        for (const other of drawing.querySelectorAll(".edge")) other.ariaPressed = String(other === group);
         panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
       });
-      return s(
+      const group = s(
         "g",
         {
           class: `edge side-${edge.side}${papers ? "" : " absent"}`,
@@ -149,7 +155,7 @@ export function network(a, ends, direct = []) {
           ...press,
         },
         s("title", {}, name),
-        s("path", { class: "reach", d }),
+        s("path", { class: "glow", d }),
         s("path", { class: "line", d, "stroke-width": 1 + (4.5 * Math.log(papers || 1)) / Math.log(most) }),
         isSingle &&
           s(
@@ -162,6 +168,7 @@ export function network(a, ends, direct = []) {
             grouped(papers),
           ),
       );
+      return { group, reach: s("path", { class: "reach", d, onclick: press.onclick }, s("title", {}, name)) };
     };
     const bridges = middles.map((name, at) => {
       const own = edges.filter((edge) => edge.bridge.concept === name);
@@ -169,7 +176,17 @@ export function network(a, ends, direct = []) {
       return node(name, isWhole(own) ? "b" : "b absent", box);
     });
     const cs = ends.map((end, at) => node(end.concept, "c", { x: cLeft, y: row(at, ends.length), ...cSize }));
-    return picture(width, height, edges.map(line), node(a, "a", { x: 0, y: height / 2, ...aSize }), bridges, cs);
+    // The wide strokes that catch a near miss lie under all the lines, so that they never steal a click on one.
+    const lines = edges.map(line);
+    return picture(
+      width,
+      height,
+      lines.map((it) => it.reach),
+      lines.map((it) => it.group),
+      node(a, "a", { x: 0, y: height / 2, ...aSize }),
+      bridges,
+      cs,
+    );
   };
 
   /** @type {(own: Edge[]) => boolean} */
@@ -199,6 +216,7 @@ export function network(a, ends, direct = []) {
       ".",
     );
     drawing.redraw();
+    if (state.chosen) choose(state.chosen);
   };
   const slider = h("input", { type: "range", min, max, value: max, "aria-label": "Year", oninput: slide });
   if (toA[0]) choose(toA[0]);
@@ -206,7 +224,7 @@ export function network(a, ends, direct = []) {
   return h(
     "div",
     { class: "split" },
-    h("div", {}, min < max && h("div", { class: "slider" }, slider, news), drawing),
+    h("div", {}, min < max && h("div", { class: "slider" }, aside(min), slider, aside(max), news), drawing),
     panel,
   );
 }

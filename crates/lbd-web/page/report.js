@@ -5,8 +5,8 @@ import { asOutside, pages } from "./links.js";
 import { papersReport } from "./view-paper.js";
 import { views } from "./views.js";
 
-/** @type {{view: string, answer: unknown, references: {id: string, text: string, link: string | null}[]}} */
-const { view: name, answer, references } = JSON.parse(document.getElementById("report")?.textContent ?? "");
+/** @type {{view: string, question?: string, answer: unknown, references: {id: string, text: string, link: string | null}[]}} */
+const { view: name, question, answer, references } = JSON.parse(document.getElementById("report")?.textContent ?? "");
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const view = views.get(name);
 
@@ -18,7 +18,11 @@ put(
   main,
   name === "paper"
     ? papersReport(/** @type {PaperView[]} */ (answer))
-    : view && [h("h1", {}, view.title(answer)), view.draw(answer)],
+    : view && [
+        h("h1", {}, view.title(answer)),
+        question && h("blockquote", { class: "words" }, question),
+        view.draw(answer),
+      ],
   items.length > 0 && section("References", h("ul", { class: "references" }, items)),
   h("p", { class: "quiet" }, "Made by lbd, from one researcher's corpus."),
 );

@@ -1,7 +1,7 @@
 // What the corpus holds and lacks.
 
 import { adding } from "./adding.js";
-import { address, scoped } from "./address.js";
+import { address, isDemo, scoped } from "./address.js";
 import { ask } from "./api.js";
 import { aside, h, put, section } from "./dom.js";
 import { action } from "./links.js";
@@ -21,8 +21,11 @@ const examples = () =>
       { class: "actions" },
       action("What might Raynaud's disease be linked to?", address("discover", { a: "raynaud disease", until: 1985 })),
       action("Why fish oil?", address("connect", { a: "raynaud disease", c: "fish oil", until: 1985 })),
-      action("Stories from migraine to magnesium", address("story", { from: "migraine", to: "magnesium", clique: 3 })),
-      action("A review of migraine", address("review", { query: "migraine", papers: 8 })),
+      action(
+        "Stories from migraine to magnesium",
+        address("story", { from: "migraine", to: "magnesium", clique: 3, until: "" }),
+      ),
+      action("A review of migraine", address("review", { query: "migraine", papers: 8, until: "" })),
     ),
   );
 
@@ -88,7 +91,7 @@ function holdings(info) {
 
 /** @param {AbortSignal} signal */
 export function start(signal) {
-  const [place, isDemo] = [h("div"), scoped().has("demo")];
+  const place = h("div");
   /** @param {RequestInit} options */
   const count = async (options) => {
     const info = await ask("info", scoped(), options);
@@ -98,5 +101,5 @@ export function start(signal) {
   };
   const refresh = () => put(place, task(signal, "Counting the papers", count));
   refresh();
-  return [place, isDemo ? examples() : h("div", { onpapers: refresh }, adding())];
+  return [place, isDemo() ? examples() : h("div", { onpapers: refresh }, adding())];
 }

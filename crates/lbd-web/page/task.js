@@ -24,11 +24,15 @@ function failed(error) {
   if (!(error instanceof Failure)) reportError(error);
   const unknown = error instanceof Failure ? error.unknown : undefined;
   const message = error instanceof Error ? error.message : String(error);
+  const until = current().params.get("until");
   return h(
     "div",
     { role: "alert" },
     h("p", {}, unknown ? `No paper mentions “${unknown.name}”.` : sentence(message)),
     cure(unknown),
+    until !== null &&
+      h("p", {}, `Only the papers up to ${until} count. `, h("a", { href: here({ until: "" }) }, "Use all years")),
+    message.includes("holds no papers") && h("p", {}, h("a", { href: "#/" }, "Add papers, or try the demo")),
   );
 }
 

@@ -21,7 +21,7 @@ function bridgesOf({ a, c, score, percentile, direct, direct_years, direct_evide
       : `${grouped(direct)} of the ${extent(corpus)} already ${direct === 1 ? "holds" : "hold"} both. The bridges rest on the others.`;
   const standing =
     percentile !== null &&
-    `, above ${percentile.toFixed(0)}% of the pairs of ${a.name} with concepts as common as ${c.name}`;
+    `, above ${percentile === 100 ? "all" : `${Math.floor(percentile)}%`} of the pairs of ${a.name} with concepts as common as ${c.name}`;
   const items = bridges.map((bridge) => bridgeItem(bridge, a.name, c.name));
   return [
     h("p", { class: "lead" }, news, " It scores ", h("strong", {}, score.toFixed(2)), standing, "."),

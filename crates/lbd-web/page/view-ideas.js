@@ -1,8 +1,8 @@
 // What could I try for this problem?
 
-import { here, isLive } from "./address.js";
+import { current, here, isLive } from "./address.js";
 import { aside, h, joined, section } from "./dom.js";
-import { anyOf, choice, conceptBox, kept, number, prose } from "./fields.js";
+import { anyOf, choice, conceptBox, number, prose, text as textBox } from "./fields.js";
 import { concept, titled } from "./links.js";
 import { cautions, marked } from "./quotes.js";
 import { counted, extent, grouped } from "./words.js";
@@ -45,7 +45,11 @@ function card({ text, concept: name, sources, nearest, copied, revisions }) {
         h("h4", {}, "Nearest earlier work"),
         others.length > 0
           ? others.map((work) => source(work, aside(` · cosine ${work.similarity.toFixed(2)}`)))
-          : h("p", { class: "quiet" }, "Nothing else like it was found here. That is no evidence that it is new."),
+          : h(
+              "p",
+              { class: "quiet" },
+              "Apart from its sources, nothing like it was found here. That is no evidence that it is new.",
+            ),
       ),
     ),
   );
@@ -55,7 +59,7 @@ function card({ text, concept: name, sources, nearest, copied, revisions }) {
 export const ideas = {
   name: "Ideas",
   question: "What could I try for this problem?",
-  needs: ["context"],
+  needs: [],
   fields: () => [
     prose("context", "The problem", "Two or three sentences on what is known, and what is lacking."),
     conceptBox("term", "Term", { required: false, placeholder: "leave it empty to take one from the problem" }),
@@ -65,8 +69,8 @@ export const ideas = {
       forward: "what it could be used for",
     }),
     choice("type", "Type", anyOf(TYPES)),
-    number("top", "Ideas", { min: 1, max: 100, placeholder: 5 }),
-    kept("cites"),
+    number("top", "Ideas", { min: 1, max: 100, value: current().params.get("top") ?? 5, required: true }),
+    textBox("cites", "A paper that bears on it", { placeholder: "its id" }),
   ],
   title({ seed, direction, type }) {
     const endings = {
@@ -79,7 +83,7 @@ export const ideas = {
   draw({ seeds, ideas: all, known, inspirations, generator, read, notes, corpus }) {
     const terms = seeds.slice(1).map((term) => h("a", { href: isLive && here({ term }) }, term));
     const tried = known.map(({ text, concept: name, nearest: [work] }) =>
-      h("li", {}, name ? concept(name) : text, work && [aside(" — "), titled(work)]),
+      h("li", {}, name ? concept(name) : text, work && source(work)),
     );
     const kinds = Object.entries({
       "Answers to similar problems": inspirations.semantic,
@@ -106,7 +110,7 @@ export const ideas = {
         : h("p", {}, "There are no ideas. Say more about the problem, allow any type, or add papers."),
       known.length > 0 && section("Already in the papers", h("ul", {}, tried)),
       lists,
-      h("p", { class: "quiet" }, `Written by “${generator}”.`),
+      h("p", { class: "quiet" }, `The generator is “${generator}”.`),
     ];
   },
 };

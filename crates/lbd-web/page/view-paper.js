@@ -1,8 +1,8 @@
 // What does this paper study, use and find, and who cites it?
 
-import { address, changed } from "./address.js";
+import { address } from "./address.js";
 import { abstractOf, annotated, hueOfType } from "./annotated.js";
-import { ask, url } from "./api.js";
+import { ask } from "./api.js";
 import { aside, h, put, section } from "./dom.js";
 import { text } from "./fields.js";
 import { action, asOutside, concepts, titled } from "./links.js";
@@ -150,8 +150,5 @@ export const paper = {
       task(signal, "Finding who cites it", async (options) => citersOf(await ask("citers", params, options))),
     ];
   },
-  exports: (params) => ({
-    CSV: url("extract", changed(params, { format: "csv" })),
-    RIS: url("show", changed(params, { format: "ris" })),
-  }),
+  exports: { csv: "extract", ris: "show" },
 };

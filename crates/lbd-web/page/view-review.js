@@ -95,7 +95,11 @@ export const review = {
   fields: () => [
     current().params.has("near")
       ? [kept("near"), action(`Near ${current().params.get("near")} ✕`, here({ near: "", topic: "", papers: "" }))]
-      : text("query", "Area", { placeholder: "words that must all match; empty for the whole corpus" }),
+      : text("query", "Area", {
+          placeholder: "words that must all match; empty for the whole corpus",
+          oninput: () => document.getElementById("zoom")?.remove(),
+        }),
+    h("div", { id: "zoom", hidden: true }, kept("topic")),
     number("papers", "Papers quoted", {
       min: 1,
       max: 200,
@@ -108,8 +112,7 @@ export const review = {
     const { topics, mapped, matching, years, notes, corpus } = answer;
     const out =
       isLive && zoom().length > 0 && h("p", {}, action("Zoom out", here({ topic: zoom().slice(0, -1).join(".") })));
-    if (topics.length === 0)
-      return [h("p", {}, "No paper is in this area. Try fewer words, or add papers."), cautions(notes, corpus.hidden)];
+    if (topics.length === 0) return [h("p", {}, "No paper is in this area."), cautions(notes, corpus.hidden)];
     const parts = new Map(topics.map((topic) => [topic, part(topic, topics.length > 1)]));
     const size = mapped < matching ? `${grouped(mapped)} of ${counted(matching, "paper")}` : counted(mapped, "paper");
     /** @param {ReviewTopic} topic */

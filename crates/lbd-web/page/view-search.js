@@ -18,7 +18,12 @@ export const search = {
   ],
   title: ({ total }) => counted(total, "matching paper"),
   draw: ({ hits, notes, corpus }) => [
-    h("p", {}, `Among ${extent(corpus)}.`, hits.length === 0 && " Try fewer words, a synonym, or a search by meaning."),
+    h(
+      "p",
+      {},
+      `Among ${extent(corpus)}.`,
+      hits.length + notes.length === 0 && " Try fewer words, a synonym, or a search by meaning.",
+    ),
     cautions(notes, corpus.hidden),
     h(
       "ol",

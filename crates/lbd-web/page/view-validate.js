@@ -26,7 +26,7 @@ const curves = (scorers, side, shown) => (room) => {
     const name = label(`${judged.name}: ${auc?.toFixed(2) ?? "no score"}`, { x: left + 30, y, width: size - 30 });
     return s(
       "g",
-      { class: `hue hue-${at % HUES}` },
+      { class: `hue hue-${scorers.indexOf(judged) % HUES}` },
       s("path", { class: "roc", d: `${path(judged)}M${left} ${y}h22` }),
       name,
     );
@@ -60,6 +60,7 @@ export const validate = {
   name: "Validate",
   question: "Would the scores have predicted later links?",
   needs: ["cut"],
+  exports: { csv: "validate" },
   fields: () => [
     number("cut", "Future from", { required: true, placeholder: "year" }),
     number("links", "Links", { min: 1, max: 20000, placeholder: 2000 }),

@@ -112,6 +112,12 @@ impl Report {
         Ok(Self(json!({ "view": T::VIEW, "answer": answer, "references": references })))
     }
 
+    /// Shows what was asked, where the answer does not say.
+    pub fn asking(mut self, question: &str) -> Self {
+        self.0["question"] = question.into();
+        self
+    }
+
     /// The whole file.
     pub fn html(&self) -> String {
         // A module in a data address has no folder, so the import map must know each by a bare name.

@@ -69,7 +69,7 @@ export async function settled(page) {
 export function walk(name, origin, steps, { expected = /$^/, ...options } = {}) {
   test(name, async () => {
     const [page, faults] = [await browser.newPage(options), []];
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(90_000);
     page.on("console", (it) => it.type() === "error" && !expected.test(it.text()) && faults.push(it.text()));
     page.on("pageerror", (error) => faults.push(error.stack));
     await page.route(

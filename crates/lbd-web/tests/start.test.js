@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import { after } from "node:test";
 import { follow, lines, papers, serve, walk } from "./harness.js";
 
-// A PubMed that has no papers, and that answers only when it is let.
-const gate = Promise.withResolvers();
-const pubmed = createServer(async (_, response) => {
-  await gate.promise;
+// A PubMed that has no papers, and at first asks for a wait that is longer than any test.
+const state = { isBusy: true };
+const pubmed = createServer((_, response) => {
+  if (state.isBusy) response.writeHead(503, { "Retry-After": 120 });
   response.end("<eSearchResult><Count>0</Count><IdList></IdList></eSearchResult>");
 }).listen(0, "127.0.0.1");
 after(() => pubmed.close().closeAllConnections());
@@ -45,13 +45,13 @@ walk(
   { expected: /status of 422/ },
 );
 
-walk("a fetch that hangs blocks no question, and can be cancelled and tried again", url, async (page, open) => {
+walk("a fetch that waits blocks no question, and can be cancelled and tried again", url, async (page, open) => {
   await open("");
   await page.getByLabel("Query").fill("tides");
   await Promise.all([once(pubmed, "request"), page.getByRole("button", { name: "Fetch" }).click()]);
   assert.equal((await page.request.get(`${url}api/info`)).status(), 200);
   await page.getByRole("button", { name: "Cancel" }).click();
-  gate.resolve();
+  state.isBusy = false;
   await page.getByRole("button", { name: "Try again" }).click();
   await page.getByText("PubMed has no papers that match").waitFor();
 });

@@ -57,6 +57,20 @@ walk("the keyboard completes a concept, reads an edge, and asks the next questio
   assert.ok((await text(page, "h1")).endsWith(` and ${end}`));
 });
 
+walk("Back shows an answer as it was left, without asking again", url, async (page, open) => {
+  await open(at("discover"));
+  await page.getByText("Sentences", { exact: true }).last().click();
+  const link = page.locator("details[open] .citation").first();
+  await link.scrollIntoViewIfNeeded();
+  const top = await page.evaluate(() => scrollY);
+  await link.click();
+  await page.getByText("Review its area").waitFor();
+  await page.route(/api\/discover/, (route) => route.abort());
+  await page.goBack();
+  await link.waitFor();
+  assert.ok(top > 0 && top === (await page.evaluate(() => scrollY)));
+});
+
 walk("the year slider takes bridges away without asking the server", url, async (page, open) => {
   await open(LINK);
   const requests = [];
@@ -117,6 +131,8 @@ walk("a paper shows who cites it, and marks the very words of its entities", url
 });
 
 walk("an idea stands beside its source and its nearest work", url, async (page, open) => {
+  await open("#/ideas?term=migraine");
+  assert.equal(await page.locator(".failure").count(), 0);
   await open(at("ideas"));
   assert.match(
     await text(page, ".cards > li"),

@@ -27,6 +27,6 @@ interface View<Answer> {
   /** What makes the first request quick, where `drawLive` then asks for the rest. */
   first?: Changes;
   drawLive?(answer: Answer, params: URLSearchParams, signal: AbortSignal): Child;
-  /** The address of each file, where they are not the question's own CSV and RIS. */
-  exports?(params: URLSearchParams): Record<string, string>;
+  /** What to ask for each format, where that is not the question itself for both CSV and RIS. */
+  exports?: Record<string, keyof Answers>;
 }

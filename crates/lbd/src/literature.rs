@@ -83,6 +83,11 @@ impl Literature {
         self.changed(|literature| literature.scope.within = Some(tag.into()))
     }
 
+    /// The tag that it is [within](Self::within).
+    pub fn tag(&self) -> Option<&str> {
+        self.scope.within.as_deref()
+    }
+
     /// Lets retracted papers count as evidence.
     pub fn including_retracted(self) -> Self {
         self.changed(|literature| literature.includes_retracted = true)

@@ -123,6 +123,7 @@ impl Online {
             openalex_key: key("OPENALEX_API_KEY"),
             email: self.email.clone(),
             retries: self.retries,
+            ..Services::default()
         }
     }
 }

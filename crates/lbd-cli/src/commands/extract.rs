@@ -14,7 +14,7 @@ use lbd::ie::extraction::Extractor;
 use lbd::ie::neural::{Model, OnDemand};
 use lbd::nn::Hub;
 use lbd::{Extracted, ExtractionSummary, Extractors, Literature};
-use lbd_web::PaperView;
+use lbd_web::{PaperView, Report};
 
 use super::learning::graph_vectors;
 use super::papers::warn_of;
@@ -85,7 +85,7 @@ impl Context {
         if let Some(file) = &self.global.html {
             let views =
                 found.map(|paper| Ok(PaperView::new(paper?, &literature)?)).collect::<Result<Vec<_>>>()?;
-            self.write_report(file, &literature, &views)
+            self.write_report(file, &Report::of(&views, &literature)?)
         } else if self.global.csv && options.results {
             write_rows(found, ResultsOf)
         } else if self.global.csv {

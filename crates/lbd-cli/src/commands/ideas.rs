@@ -58,6 +58,14 @@ impl Context {
     pub(super) fn ideas(&self, options: &Ideas) -> Result<()> {
         let file =
             options.context_file.as_deref().map(|file| read_text(file, options.encoding)).transpose()?;
+        if let Some((path, _)) =
+            options.context_file.as_ref().zip(file.as_ref().filter(|it| it.trim().is_empty()))
+        {
+            bail!("{} holds no text", path.display());
+        }
+        if let Some(name) = options.context.as_deref().filter(|text| Path::new(text).is_file()) {
+            bail!("{name} is a file; give it to --context-file");
+        }
         let question = Question {
             term: Some(options.term.join(" ")),
             context: file.or(options.context.clone()).unwrap_or_default(),
@@ -95,6 +103,6 @@ impl Context {
             params.generator = Some(Arc::new(t5));
         }
         let ideas = literature.clone().with_embedder(embedder).ideas(&question, &params)?;
-        self.answer(&literature, &ideas)
+        self.answer_to(&question.context, &literature, &ideas)
     }
 }

@@ -24,7 +24,7 @@ use lbd::corpus::formats::{ExportFormat, write_papers};
 use lbd::embed::SentenceEncoder;
 use lbd::nn::{Hub, MINI_LM, Mode, ModelFiles};
 use lbd::{Area, Embedder, Literature, MapParams, Progress, Silent};
-use lbd_web::Reportable;
+use lbd_web::{Report, Reportable};
 use serde::Serialize;
 
 use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
@@ -124,9 +124,19 @@ impl Context {
 
     /// Gives an answer in the form that was asked for.
     fn answer(&self, literature: &Literature, result: &(impl Render + Tabulate + Reportable)) -> Result<()> {
+        self.answer_to("", literature, result)
+    }
+
+    /// Likewise, where a report must also show the `question`.
+    fn answer_to(
+        &self,
+        question: &str,
+        literature: &Literature,
+        result: &(impl Render + Tabulate + Reportable),
+    ) -> Result<()> {
         if let Some(file) = &self.global.html {
             result.cautions().iter().for_each(warn);
-            return self.write_report(file, literature, result);
+            return self.write_report(file, &Report::of(result, literature)?.asking(question));
         }
         let Some(format) = self.global.export else { return self.list(result) };
         let papers = result.papers().into_iter();

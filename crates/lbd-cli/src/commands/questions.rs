@@ -19,7 +19,7 @@ impl Context {
             literature = literature.with_embedder(self.embedder(Some(model))?);
         }
         let found = literature.search_by(mode, &query.join(" "), *top)?;
-        self.answer(&literature, &found)
+        self.answer_to(&query.join(" "), &literature, &found)
     }
 
     pub(super) fn discover(

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use lbd::core::write_atomically;
 use lbd::generation::ideas::ChatParams;
 use lbd::{IdeasParams, Literature, Transaction};
-use lbd_web::{Report, Reportable, Server};
+use lbd_web::{Report, Server};
 
 use super::{Context, tell, to_stdout};
 use crate::args::Serve;
@@ -17,7 +17,7 @@ pub(super) fn check_report(file: &Path) -> Result<()> {
     let is_page =
         file.extension().is_some_and(|end| ["html", "htm"].iter().any(|own| end.eq_ignore_ascii_case(own)));
     ensure!(is_page || !file.exists(), "{} exists and is no .html file; name another", file.display());
-    let folder = file.parent().filter(|folder| *folder != "");
+    let folder = file.parent().filter(|folder| !folder.is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: there is no such folder", file.display());
     Ok(())
 }
@@ -42,13 +42,8 @@ impl Context {
         Ok(server.run()?)
     }
 
-    pub(super) fn write_report(
-        &self,
-        file: &Path,
-        literature: &Literature,
-        answer: &impl Reportable,
-    ) -> Result<()> {
-        let html = Report::of(answer, literature)?.html();
+    pub(super) fn write_report(&self, file: &Path, report: &Report) -> Result<()> {
+        let html = report.html();
         write_atomically(file, |out| out.write_all(html.as_bytes()))?;
         if !self.global.quiet {
             tell(&format!("Wrote {}.", file.display()));

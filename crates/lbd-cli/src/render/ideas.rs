@@ -12,8 +12,9 @@ fn lead(label: &str) -> String {
     format!("{INDENT}{}", dim(&format!("{label:<9}")))
 }
 
-fn quoted(quote: &lbd::Quote, id: &str, year: Option<i32>) -> String {
-    format!("“{}” {}", marked(quote), dim(&format!("[{}]", citation(id, year))))
+fn quoted(title: &str, quote: &lbd::Quote, id: &str, year: Option<i32>) -> String {
+    let title = if quote.sentence == title { String::new() } else { printable(&format!("{title}: ")) };
+    format!("{title}“{}” {}", marked(quote), dim(&format!("[{}]", citation(id, year))))
 }
 
 fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
@@ -23,13 +24,12 @@ fn render_idea(number: usize, idea: &Idea, page: &mut Page) {
     page.blank();
     page.hanging(&format!("{number:>3}. "), &format!("{}  {figures}", bold(&idea.text)));
     for IdeaSource { quote, id, title, year, .. } in &idea.sources {
-        let title = if quote.sentence == *title { String::new() } else { format!("{}: ", printable(title)) };
-        page.hanging(&lead("From"), &format!("{title}{}", quoted(quote, id, *year)));
+        page.hanging(&lead("From"), &quoted(title, quote, id, *year));
     }
     let nearest = match idea.nearest_other() {
         Some(work) => format!(
             "{} {}",
-            quoted(&work.quote, &work.id, work.year),
+            quoted(&work.title, &work.quote, &work.id, work.year),
             dim(&format!("cosine {:.2}", work.similarity))
         ),
         None if idea.nearest.is_empty() => {
@@ -76,18 +76,9 @@ impl Render for Ideas {
             page.line(&bold("Already in the papers"));
         }
         for idea in &self.known {
-            let papers = idea
-                .nearest
-                .first()
-                .map(|work| format!("{} [{}]", work.title, citation(&work.id, work.year)));
-            page.hanging(
-                "  - ",
-                &format!(
-                    "{}  {}",
-                    printable(idea.concept.as_ref().unwrap_or(&idea.text)),
-                    dim(&papers.unwrap_or_default())
-                ),
-            );
+            let work =
+                idea.nearest.first().map_or_default(|it| quoted(&it.title, &it.quote, &it.id, it.year));
+            page.hanging("  - ", &format!("{}  {work}", bold(idea.concept.as_ref().unwrap_or(&idea.text))));
         }
         let concepts = Vec::from_iter(self.concepts.iter().map(|ranked| ranked.concept.as_str()));
         let cited =
@@ -101,7 +92,7 @@ impl Render for Ideas {
             String::new()
         };
         page.paragraph(&dim(&format!(
-            "Written by “{}”. New means new in this corpus.{copies}{other}",
+            "The generator is “{}”. New means new in this corpus.{copies}{other}",
             self.generator
         )));
     }

@@ -174,6 +174,15 @@ fn papers_come_from_uploads_fetches_and_other_programs_but_never_from_the_demo_o
 }
 
 #[test]
+fn a_server_within_a_tag_gives_it_to_new_papers() {
+    let desk = Desk::new();
+    desk.add(r#"{"title": "Tides", "tags": ["sea"]}"#);
+    let served = Served::new(&desk, &["--within", "sea"]);
+    served.reply("POST /api/add", br#"{"title": "Waves"}"#);
+    assert_eq!(served.json("info")["papers"], 2);
+}
+
+#[test]
 fn a_request_cannot_widen_the_years_and_a_wrong_one_says_what_is_wrong() {
     let desk = Desk::with_sample();
     let served = Served::new(&desk, &["--until", "1980"]);

@@ -2,7 +2,7 @@
 
 mod download;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
@@ -11,12 +11,15 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 
 pub use self::download::{Download, header};
+use crate::{Cancelled, Progress};
 
 const USER_AGENT: &str = concat!("lbd/", env!("CARGO_PKG_VERSION"));
 const MAX_REPLY_BYTES: u64 = 512 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A service that asks for a longer wait has closed its budget for the day.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// A wait is broken this often, to see whether anyone still wants the reply.
+const NAP: Duration = Duration::from_millis(200);
 const QUOTED_BYTES: usize = 200;
 
 /// Why a request got no usable reply. Its text never holds the key.
@@ -51,6 +54,9 @@ pub enum Error {
         /// How long it asks to be left alone.
         wait: Duration,
     },
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 /// How to speak to one service.
@@ -68,6 +74,8 @@ pub struct Service {
     pub key: Option<String>,
     /// How often to try again after a fault that may pass.
     pub retries: usize,
+    /// Once this is cancelled, nothing is tried again.
+    pub progress: Arc<dyn Progress>,
 }
 
 /// How a request carries its parameters.
@@ -169,8 +177,17 @@ impl Client {
                 }
             };
             let delay = delays.next().ok_or(Error::Failed { service, tries, reason })?;
-            std::thread::sleep(delay.max(asked_wait.unwrap_or_default()));
+            self.wait(delay.max(asked_wait.unwrap_or_default()))?;
         }
+    }
+
+    fn wait(&self, time: Duration) -> Result<(), Cancelled> {
+        let end = Instant::now() + time;
+        while !self.service.progress.is_cancelled() {
+            let Some(left) = end.checked_duration_since(Instant::now()) else { return Ok(()) };
+            std::thread::sleep(left.min(NAP));
+        }
+        Err(Cancelled)
     }
 
     fn is_final(&self, error: &ureq::Error) -> bool {

@@ -9,9 +9,11 @@ mod openalex;
 mod pubmed;
 mod pubtator;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use lbd_core::http::{Client, Service};
+use lbd_core::{Progress, Silent};
 use serde_json::Value;
 
 pub use self::europepmc::EuropePmc;
@@ -43,6 +45,8 @@ pub struct Services {
     pub email: Option<String>,
     /// How often to try a request again.
     pub retries: usize,
+    /// Once this is cancelled, nothing is tried again.
+    pub progress: Arc<dyn Progress>,
 }
 
 impl Default for Services {
@@ -57,6 +61,7 @@ impl Default for Services {
             openalex_key: None,
             email: None,
             retries: 5,
+            progress: Arc::new(Silent),
         }
     }
 }
@@ -70,6 +75,7 @@ impl Services {
             interval,
             parameters: Vec::new(),
             key: None,
+            progress: Arc::clone(&self.progress),
             retries: self.retries,
         }
     }

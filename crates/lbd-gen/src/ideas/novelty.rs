@@ -39,22 +39,18 @@ impl Earlier {
         let rated = |span: Span| {
             let words = telling(span.text(paper));
             let of_seed = seeds.iter().map(|seed| copy_rate(seed, &words)).fold(0.0, f64::max);
-            let shared = copy_rate(&wanted, &words);
-            (shared + if draft.concept.is_some() { of_seed } else { 0.0 }, shared, span)
+            let (shared, is_concept) = (copy_rate(&wanted, &words), draft.concept.is_some());
+            // "Adversarial attacks on machine learning" does not name adversarial learning.
+            let states_it =
+                is_concept && of_seed == 1.0 && words.windows(wanted.len().max(1)).any(|run| run == wanted);
+            let merit = shared + f64::from(states_it) + if is_concept { of_seed } else { 0.0 };
+            // One word of two would make a paper on the cerebral cortex the nearest to "cerebral amyloidosis".
+            (shared > if is_concept { 0.5 } else { 0.0 }).then_some((merit, shared as f32, states_it, span))
         };
-        // One word of three would make a paper on "data" the nearest to "topological data analysis".
-        let least = if draft.concept.is_some() { 0.5 } else { f64::MIN_POSITIVE };
         let spans = sentences(&paper.abstract_text).map(|bytes| Span::new(Field::Abstract, bytes));
-        let all = spans.chain([Span::new(Field::Title, 0..paper.title.len())]).map(rated);
-        let (merit, shared, span) =
-            all.filter(|it| it.1 >= least).min_by(|one, other| other.0.total_cmp(&one.0))?;
-        Some(Self {
-            work: Work::of(paper),
-            sentence: span.text(paper).to_owned(),
-            span,
-            states_it: merit == 2.0,
-            shared: shared as f32,
-        })
+        let all = spans.chain([Span::new(Field::Title, 0..paper.title.len())]).filter_map(rated);
+        let (_, shared, states_it, span) = all.min_by(|one, other| other.0.total_cmp(&one.0))?;
+        Some(Self { work: Work::of(paper), sentence: span.text(paper).to_owned(), span, states_it, shared })
     }
 }
 

@@ -9,6 +9,9 @@ use super::Problem;
 /// The stems of the words by which a sentence speaks of its paper, or that can end any concept's name.
 const FRAME: &str = "paper work studi propos present introduc use novel new approach method model framework techniqu system \
     algorithm strategi architectur task base";
+/// The stems of words that say nothing without another.
+const VAGUE: &str = "backbon baselin vanilla standard simpl principl paradigm mechan modul compon structur scheme procedur \
+    pipelin train decod learn multi level general generic agnost";
 const ADJECTIVE_ENDS: [&str; 8] = ["al", "ar", "ed", "ent", "ic", "id", "ive", "ble"];
 
 pub(super) fn telling(text: &str) -> Vec<String> {
@@ -59,6 +62,9 @@ pub fn is_answer(concept: &str, seed: &str) -> bool {
     let (own, seed) = (telling(concept), telling(seed));
     specificity(gist(concept)) >= 1.0
         && !is_bare_adjective(concept)
+        && own.iter().any(|word| VAGUE.split_whitespace().all(|vague| vague != word))
+        // An abbreviation that was spelt out beside its own definition.
+        && !concept.contains(" (")
         && copy_rate(&seed, &own) <= 0.5
         && copy_rate(&own, &seed) < 1.0
 }

@@ -54,9 +54,13 @@ impl Source for Upload<'_> {
 }
 
 impl App {
-    fn folder(&self) -> Result<PathBuf, Failure> {
-        let folder = self.corpus.whole()?.folder().map(PathBuf::from);
-        folder.ok_or(Failure::new(StatusCode::CONFLICT, "this corpus is in memory, and cannot be added to"))
+    /// The folder, and the tag without which new papers would be hidden.
+    fn destination(&self) -> Result<(PathBuf, Vec<String>), Failure> {
+        let whole = self.corpus.whole()?;
+        let folder = whole
+            .folder()
+            .ok_or(Failure::new(StatusCode::CONFLICT, "this corpus is in memory, and cannot be added to"))?;
+        Ok((folder.into(), Vec::from_iter(whole.tag().map(String::from))))
     }
 }
 
@@ -88,11 +92,15 @@ pub(super) async fn add(
     let turn = app.jobs.turn(Lane::Change, &headers).await?;
     let bytes = to_bytes(body, most).await.map_err(|_| too_large())?;
     turn.run(move |progress| {
-        let mut transaction = Transaction::open(app.folder()?)?;
+        let (folder, tags) = app.destination()?;
+        let mut transaction = Transaction::open(folder)?;
+        transaction.tag_with(tags);
         let upload = Upload { name: name.as_deref().unwrap_or("the upload"), bytes: &bytes, options };
         transaction
             .import(upload, &*progress)
             .map_err(|error| Failure::from(error).after("nothing was added"))?;
+        let stage = Stage::begin(&*progress, "Saving", 1);
+        stage.advance(0)?;
         Ok(Json(transaction.commit()?).into_response())
     })
     .await
@@ -140,7 +148,9 @@ pub(super) async fn fetch(
         let (default, until) = (FetchParams::default(), app.corpus.whole()?.extent()?.until);
         let (params, mut notes) =
             (FetchParams { limit: or(limit, default.limit), until, ..default }, Vec::new());
-        let mut fetcher = Fetcher::new(app.folder()?, app.services.clone())
+        let (folder, tags) = app.destination()?;
+        let mut fetcher = Fetcher::new(folder, app.services.clone())
+            .with_tags(tags)
             .with_progress(progress)
             .with_listener(|event| notes.push(event.to_string()));
         let fetched = match source {

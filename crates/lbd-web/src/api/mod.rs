@@ -110,5 +110,8 @@ pub(crate) fn router(app: App) -> Router {
         .route("/fetch", post(changes::fetch))
         .route("/progress", get(progress))
         .fallback(async || Failure::new(StatusCode::NOT_FOUND, "the API has no such question"))
+        .method_not_allowed_fallback(async || {
+            Failure::new(StatusCode::METHOD_NOT_ALLOWED, "add and fetch take POST, and the rest GET")
+        })
         .with_state(Arc::new(app))
 }

@@ -83,7 +83,7 @@ impl<'a> Fetcher<'a> {
 
     /// Reports to `progress`, which can also cancel.
     pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
-        Self { progress, ..self }
+        Self { services: Services { progress: Arc::clone(&progress), ..self.services }, progress, ..self }
     }
 
     /// Passes each [`Event`] to `listener`.

@@ -1,5 +1,7 @@
 //! The sentences of the whole corpus that may already say what a draft says.
 
+use std::collections::BTreeSet;
+
 use lbd_gen::ideas::{Direction, Draft, Earlier, Instance, Novelty, gist};
 use lbd_ie::name_key;
 use lbd_retrieve::Query;
@@ -17,27 +19,32 @@ impl Literature {
         pool: &Pool,
     ) -> Result<Vec<Earlier>> {
         let is_other = |paper| !pool.own.contains(paper);
-        let sentences = |papers: Vec<u32>| {
+        let sentences = |draft: &Draft<'_>, papers: Vec<u32>| {
             let sentence = |&number: &u32| Ok(Earlier::of(&self.paper_numbered(number)?, draft, &seed.names));
             papers.par_iter().map(sentence).filter_map(Result::transpose).collect::<Result<Vec<_>>>()
         };
         let mut found = Vec::new();
         if let Some(concept) = draft.concept {
             // The tagger knows a paper's abbreviations, which a search for the words would miss.
-            let key = name_key(concept);
-            let states_it = |it: &&Instance| name_key(&it.concept) == key && pool.is_on(seed, it);
+            let key = name_key(gist(concept));
+            let states_it = |it: &&Instance| name_key(gist(&it.concept)) == key && pool.is_on(seed, it);
             if let Some(Instance { source, sentence, span, .. }) = pool.instances.iter().find(states_it) {
                 let (work, sentence) = (source.work.clone(), sentence.clone());
                 return Ok(vec![Earlier { work, sentence, span: *span, states_it: true, shared: 1.0 }]);
             }
             let seeds = Query::Or(seed.names.iter().cloned().map(Query::Phrase).collect());
-            found = sentences(self.best_papers(
-                &Query::And(vec![Query::Words(gist(concept).into()), seeds]),
-                Novelty::EARLIER,
-                is_other,
-            )?)?;
             // As in `discover`, a link is no news once one paper has both its ends.
-            if direction == Direction::Linked && found.iter().all(|it| !it.states_it) {
+            let is_link = direction == Direction::Linked;
+            for name in BTreeSet::from_iter(self.synonyms(gist(concept))?) {
+                let own = if is_link { Query::Phrase(name.clone()) } else { Query::Words(name.clone()) };
+                let papers =
+                    self.best_papers(&Query::And(vec![own, seeds.clone()]), Novelty::EARLIER, is_other)?;
+                let more = sentences(&Draft { concept: Some(&name), ..draft.clone() }, papers)?;
+                found.extend(Vec::from_iter(
+                    more.into_iter().filter(|it| found.iter().all(|old: &Earlier| old.work != it.work)),
+                ));
+            }
+            if is_link && found.iter().all(|it| !it.states_it) {
                 found.iter_mut().for_each(|it| it.states_it = true);
             }
         }
@@ -45,6 +52,7 @@ impl Literature {
             let query = Query::Plain(vec![Query::Words(draft.concept.map_or(&*draft.text, gist).into())]);
             let best = |passes: &dyn Fn(u32) -> bool| {
                 sentences(
+                    draft,
                     self.best_papers(&query, Novelty::EARLIER, |paper| is_other(paper) && passes(paper))?,
                 )
             };

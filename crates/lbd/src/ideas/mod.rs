@@ -124,8 +124,10 @@ impl Literature {
     /// Only the papers nearest to the question are extracted, so the answer is the same whatever has been extracted before.
     /// Earlier work is sought in the whole corpus.
     pub fn ideas(&self, question: &Question, params: &IdeasParams) -> Result<Ideas> {
-        let (context, term) =
-            (question.context.trim(), question.term.as_deref().filter(|term| !term.trim().is_empty()));
+        let (context, term) = (
+            question.context.trim(),
+            question.term.as_deref().filter(|term| term.contains(char::is_alphanumeric)),
+        );
         for (name, text, most) in
             [("term", term.unwrap_or_default(), MOST_TERM_BYTES), ("context", context, MOST_CONTEXT_BYTES)]
         {

@@ -57,8 +57,10 @@ pub(super) struct Pool {
 }
 
 fn is_source_of(paper: &Paper, context: &str) -> bool {
-    let own = fold(&paper.abstract_text);
-    context.len() >= LEAST_OWN_BYTES && sentences(context).all(|bytes| own.contains(&fold(&context[bytes])))
+    let (own, all) = (fold(&format!("{} {}", paper.title, paper.abstract_text)), sentences(context));
+    let copied: usize =
+        all.filter(|bytes| own.contains(&fold(&context[bytes.clone()]))).map(|bytes| bytes.len()).sum();
+    copied >= LEAST_OWN_BYTES && 2 * copied > context.len()
 }
 
 impl Literature {
@@ -145,6 +147,8 @@ impl Pool {
         self.on_seed.contains(&source.work.id)
             || seed.is_in(&instance.seed)
             || [&source.work.title, sentence].iter().any(|text| names(text, &seed.name))
+            || (instance.direction != Direction::Linked
+                && seed.keyword.as_ref().is_some_and(|word| names(&source.work.title, word)))
     }
 
     /// The direction that was asked for, or else the seed's usual one. Where the relations have none, it is a link.
@@ -212,7 +216,8 @@ impl Pool {
             .filter(|(name, standing)| **standing == Standing::Subject && specificity(name) >= 1.0);
         let (subjects, key) =
             (Vec::from_iter(subjects.map(|(name, _)| Wording::of(name))), name_key(&seed.name));
-        let is_drug = self.instances.iter().any(|it| it.kind == "chemical" && name_key(&it.concept) == key);
+        let own = self.instances.iter().filter(|it| name_key(&it.concept) == key);
+        let is_drug = own.map(|it| if it.kind == "chemical" { 1 } else { -1 }).sum::<isize>() > 0;
         // Except for a drug, a disease near the context is mostly the problem in other words.
         let is_testable = |kind: &str| !SETTINGS.contains(&kind) && (kind != "disease" || is_drug);
         let is_fit = |&at: &usize| {

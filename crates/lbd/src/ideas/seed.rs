@@ -13,12 +13,15 @@ const PROPOSED: usize = 5;
 const AIMS: [&str; 2] = ["task", "disease"];
 /// A concept in more of the papers than this is the field, and not the problem.
 const FIELD_SHARE: f32 = 0.25;
+const KEYWORD_SHARE: f32 = 0.015;
 
 pub(super) struct Seed {
     pub name: String,
     /// That, and its usual synonyms and abbreviations.
     pub names: Vec<String>,
     pub papers: PaperSet,
+    /// Its rarest word, if that is rare enough to stand for it, as "simplification" does for "text simplification".
+    pub keyword: Option<String>,
     wordings: Vec<Wording>,
 }
 
@@ -31,20 +34,23 @@ impl Seed {
 }
 
 impl Literature {
+    /// `name`, and its usual synonyms and abbreviations.
+    pub(super) fn synonyms(&self, name: &str) -> Result<Vec<String>> {
+        let (concepts, mut names) = (&self.links()?.concepts, vec![name.to_owned()]);
+        if let Some(concept) = concepts.find(name) {
+            let usual = concepts.forms(concept).filter(|form| form.papers * 10 >= concepts.papers(concept));
+            names.extend(usual.map(|form| form.text).chain([concepts.name(concept)]).map(String::from));
+        }
+        Ok(names)
+    }
+
     /// An abbreviation is spelt out, as it is in the instances.
     pub(super) fn seed(&self, term: &str, notes: &mut Vec<Note>) -> Result<Seed> {
         let (links, term) = (self.links()?, Vec::from_iter(term.split_whitespace()).join(" "));
-        let (concepts, mut name, mut names) = (&links.concepts, term.clone(), vec![term.clone()]);
-        if let Some(concept) = concepts.find(&term) {
-            let usual = concepts.forms(concept).filter(|form| form.papers * 10 >= concepts.papers(concept));
-            names.extend(usual.map(|form| form.text).chain([concepts.name(concept)]).map(String::from));
-            if !term.contains(' ')
-                && term.chars().skip(1).any(char::is_uppercase)
-                && concepts.name(concept).contains(' ')
-            {
-                concepts.name(concept).clone_into(&mut name);
-            }
-        }
+        let (concepts, names) = (&links.concepts, self.synonyms(&term)?);
+        let is_short = !term.contains(' ') && term.chars().skip(1).any(char::is_uppercase);
+        let long = concepts.find(&term).map(|concept| concepts.name(concept));
+        let name = long.filter(|long| is_short && long.contains(' ')).unwrap_or(&term).to_owned();
         let mut papers = PaperSet::new();
         for name in &names {
             papers |= self.keywords()?.papers_with(name)?;
@@ -56,7 +62,17 @@ impl Literature {
                 .map(|concept| concepts.name(concept).to_owned());
             notes.push(Note::NewSeed { seed: term, near: near.collect() });
         }
-        Ok(Seed { name, wordings: names.iter().map(|name| Wording::of(name)).collect(), names, papers })
+        let counted = name.split(' ').map(|word| Ok((self.keywords()?.papers_with(word)?.len(), word)));
+        let most = KEYWORD_SHARE * self.places_to_index()?.len() as f32;
+        let rarest = counted.collect::<Result<Vec<_>>>()?.into_iter().filter(|(papers, _)| *papers > 0).min();
+        let keyword = rarest.filter(|(papers, _)| (*papers as f32) < most).map(|(_, word)| word.to_owned());
+        Ok(Seed {
+            name,
+            keyword,
+            wordings: names.iter().map(|name| Wording::of(name)).collect(),
+            names,
+            papers,
+        })
     }
 
     /// The entities of `context`, the best first: those that it dwells on or opens with, that the corpus knows, and that are tasks

@@ -79,6 +79,7 @@ fn base(address: &str) -> Result<String> {
 impl Server {
     pub fn new(ChatParams { address, key, model, tokens, seed, .. }: &ChatParams) -> Result<Self> {
         let service = Service {
+            progress: std::sync::Arc::new(lbd_core::Silent),
             name: "the chat server",
             base: base(address)?,
             interval: Duration::ZERO,

@@ -53,7 +53,7 @@ pub enum Contender {
 /// One case, by the numbers of its concepts.
 struct Question {
     answer: u32,
-    /// They count for no system: the seed, and the paper's other answers to it.
+    /// They take no rank from it: the seed, and the paper's other answers to it.
     passed_over: Vec<u32>,
     /// The answer and the paper's three concepts that are most like it, if it has so many.
     options: Vec<u32>,
