@@ -8,6 +8,8 @@ use crate::Result;
 
 /// What each cue adds to the cosine of the backgrounds. They were set by reading answers.
 const FIT: f32 = 0.4;
+/// The seed tells the arguments of events from those of debates. With more weight, only its own field would come.
+const NEAR_SEED: f32 = 0.25;
 const IN_TITLE: f32 = 0.08;
 const OF_USUAL_TYPE: f32 = 0.12;
 const CONFIDENCE: f32 = 0.1;
@@ -38,12 +40,14 @@ impl Proposals {
     /// How well the concept of each of `instances` may answer the problem.
     pub fn scores(&self, brief: &Brief<'_>, instances: &[&Instance]) -> Result<Vec<f32>> {
         let problem = brief.problem;
-        let own = if problem.context.is_empty() { problem.seed } else { problem.context };
-        let likeness = brief.library.cosines(own, instances.iter().map(|it| it.problem().context))?;
+        let near = |text| brief.library.cosines(text, instances.iter().map(|it| it.problem().context));
+        let near_seed = near(problem.seed)?;
+        let likeness = if problem.context.is_empty() { near_seed.clone() } else { near(problem.context)? };
         let fits = self.ranker.scores(brief, &Vec::from_iter(instances.iter().map(|it| &*it.concept)))?;
-        let score =
-            |((it, likeness), fit): ((&&Instance, f32), f32)| likeness + FIT * fit + cues(it, &problem);
-        Ok(instances.iter().zip(likeness).zip(fits).map(score).collect())
+        let score = |at: usize| {
+            likeness[at] + NEAR_SEED * near_seed[at] + FIT * fits[at] + cues(instances[at], &problem)
+        };
+        Ok((0..instances.len()).map(score).collect())
     }
 
     /// The specific concepts of the right direction and type, the best first, each with its score.

@@ -11,9 +11,8 @@ use lbd_kg::PaperSet;
 use lbd_retrieve::Query;
 use rayon::prelude::*;
 
-use super::IdeasParams;
 use super::seed::Seed;
-use crate::map::near_words;
+use super::{IdeasParams, READ_WORDS};
 use crate::{Extractors, Literature, Note, Result};
 
 /// Of the papers that are read, one in this many is on the seed. The rest are near the context and do not name the seed.
@@ -95,7 +94,9 @@ impl Literature {
         extractors: &Extractors,
         notes: &mut Vec<Note>,
     ) -> Result<Pool> {
-        let words = near_words(context);
+        // Even its broad words count: without "entities" and "training", a context may keep only its turns of phrase.
+        let words = Vec::from_iter(context.split_whitespace().take(READ_WORDS)).join(" ");
+        let words = Vec::from_iter((!words.is_empty()).then_some(Query::Words(words)));
         let query = Query::Plain([&[Query::Words(seed.name.clone())], &words[..]].concat());
         let on_seed = self.best_papers(&query, size / ON_SEED, |paper| seed.papers.contains(paper))?;
         // The seed's words would bring its own field under other names, where the aim is the same trouble in other fields.

@@ -88,7 +88,7 @@ pub(super) fn strict(text: &str) -> Query {
 }
 
 /// The parts of a plain query that finds the papers nearest to `text`.
-pub(crate) fn near_words(text: &str) -> Vec<Query> {
+fn near_words(text: &str) -> Vec<Query> {
     let mut counts = HashMap::<String, usize>::default();
     let words = terms(text)
         .map(|term| term.text)

@@ -13,7 +13,6 @@ use lbd_kg::{SimilarityParams, Tie, WeightedGraph};
 use lbd_retrieve::Query;
 use serde::Serialize;
 
-pub(crate) use self::area::near_words;
 pub use self::area::{Area, Order};
 use self::area::{Member, Selected};
 pub use self::overview::{Leader, Overview, Rising, YearCount};
