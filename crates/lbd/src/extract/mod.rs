@@ -34,6 +34,12 @@ const CHUNK_PAPERS: usize = 96;
 const CHUNK_WHOLE_PAPERS: usize = 12;
 /// The discipline of a corpus is judged by this many of its papers.
 const SAMPLE: usize = 200;
+const DISCIPLINE: Format = Format::new(b"discipli", 1);
+
+struct Guess {
+    is_science: bool,
+}
+lbd_core::stored!(Guess { ; is_science });
 
 /// Who reads the papers.
 #[derive(Clone)]
@@ -152,9 +158,15 @@ impl Literature {
     /// The field that most of the papers are in, and so which tagger suits them.
     pub fn discipline(&self) -> Result<Discipline> {
         let count = self.places_to_index()?.len();
-        let sample =
-            (0..count).step_by(count.div_ceil(SAMPLE)).map(|number| self.paper_numbered(number as u32));
-        Ok(Discipline::of(&sample.collect::<Result<Vec<_>>>()?))
+        let guess = || {
+            let sample =
+                (0..count).step_by(count.div_ceil(SAMPLE)).map(|number| self.paper_numbered(number as u32));
+            Ok(Guess {
+                is_science: Discipline::of(&sample.collect::<Result<Vec<_>>>()?) == Discipline::Science,
+            })
+        };
+        let Guess { is_science } = self.cached(DISCIPLINE, ()).load_or_build(guess)?;
+        Ok(if is_science { Discipline::Science } else { Discipline::Biomedical })
     }
 
     /// What `derive` makes of each of the papers `numbers`, given what was found in its title and abstract.
