@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use lbd_core::Places;
 use lbd_corpus::{Field, Paper};
 use lbd_ie::{Concepts, Mention, Passage, is_negated, passages};
@@ -17,6 +19,29 @@ use crate::{Literature, Result};
 const SPARE_PAPERS: usize = 2;
 /// A sentence starts to lose out beyond this length.
 const COMFORTABLE_BYTES: usize = 200;
+/// From this rating on, a sentence names both in 400 bytes or fewer, and no further paper is read to find a shorter one.
+const GOOD_ENOUGH: f32 = 3.0;
+/// About 25 MB of mentions.
+const REMEMBERED_PAPERS: usize = 4096;
+
+/// The mentions in papers that were quoted lately. Finding them is most of the cost of evidence, and one paper often serves
+/// many bridges.
+#[derive(Default)]
+pub(crate) struct Mentions(Mutex<HashMap<u32, Arc<[Mention]>>>);
+
+impl Mentions {
+    fn of(&self, paper: u32, find: impl FnOnce() -> Vec<Mention>) -> Arc<[Mention]> {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(mentions) = known().get(&paper) {
+            return Arc::clone(mentions);
+        }
+        let (mentions, mut known) = (find().into(), known());
+        if known.len() >= REMEMBERED_PAPERS {
+            known.clear();
+        }
+        Arc::clone(known.entry(paper).or_insert(mentions))
+    }
+}
 
 /// A sentence of a paper, exactly as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -122,7 +147,15 @@ impl Literature {
             Reader { concepts: &links.concepts, ends, highlighters: ends.map(Resolved::highlighter), side };
         let mut rated = Vec::new();
         for (_, paper) in promising.into_iter().take(limit.saturating_add(SPARE_PAPERS)) {
-            rated.extend(reader.best_of(&self.paper_numbered(paper)?));
+            let own = self.paper_numbered(paper)?;
+            rated.extend(
+                reader.best_of(&own, &self.indexes.mentions.of(paper, || links.concepts.mentions(&own))),
+            );
+            if rated.iter().filter(|(rating, found)| *rating >= GOOD_ENOUGH && !found.negated).count()
+                == limit
+            {
+                break;
+            }
         }
         rated.sort_by(|one, other| other.0.total_cmp(&one.0));
         Ok(rated.into_iter().take(limit).map(|(_, evidence)| evidence).collect())
@@ -137,11 +170,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn best_of(&self, paper: &Paper) -> Option<(f32, Evidence)> {
-        let mentions = self.concepts.mentions(paper);
+    fn best_of(&self, paper: &Paper, mentions: &[Mention]) -> Option<(f32, Evidence)> {
+        let mut lead = f32::NEG_INFINITY;
         let rated = passages(paper).map(|passage| {
             let text = &paper.text(passage.field)[passage.span.clone()];
-            let [one, other] = [0, 1].map(|end| self.marks(end, &mentions, &passage, text));
+            let [one, other] = [0, 1].map(|end| self.marks(end, mentions, &passage, text));
             // One name inside the other is one mention, not two.
             let together = one
                 .iter()
@@ -149,9 +182,12 @@ impl Reader<'_> {
             let named =
                 2.0 * f32::from(together) + f32::from(!other.is_empty()) + 0.5 * f32::from(!one.is_empty());
             let marks = [one, other].concat();
-            let negated = is_negated(text, &marks);
             let wordiness = (text.len().saturating_sub(COMFORTABLE_BYTES) as f32 / 400.0).min(0.9);
-            (named - wordiness - 0.2 * f32::from(negated), passage, marks, together, negated)
+            // One that cannot lead need not be read for a negation.
+            let negated = named - wordiness > lead && is_negated(text, &marks);
+            let rating = named - wordiness - 0.2 * f32::from(negated);
+            lead = lead.max(rating);
+            (rating, passage, marks, together, negated)
         });
         let (rating, Passage { field, span }, marks, together, negated) =
             rated.reduce(|best, next| if next.0 > best.0 { next } else { best })?;

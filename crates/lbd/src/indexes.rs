@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::cache::Entry;
 use crate::citations::Marker;
+use crate::evidence::Mentions;
 use crate::extract::Digest;
 use crate::extract::findings::Findings;
 use crate::extract::source::Source;
@@ -38,6 +39,7 @@ const FINDINGS: Format = Format::new(b"findings", 1);
 
 #[derive(Default)]
 pub(crate) struct Indexes {
+    pub mentions: Mentions,
     digests: OnceLock<Vec<Digest>>,
     markers: OnceLock<Option<Ragged<Marker>>>,
     /// With the kept extractions that it was made from, since `extract` adds to those.
