@@ -93,11 +93,14 @@ pub fn lemma(term: &str) -> String {
     if word == "mice" {
         return "mouse".into();
     }
-    if let Some((plural, singular)) = PLURALS.iter().find(|(plural, _)| word.ends_with(plural)) {
+    // A look at a byte or two spares nearly all the calls to compare, here and below.
+    let fits = |plural: &str| plural.as_bytes().last() == word.as_bytes().last() && word.ends_with(plural);
+    if let Some((plural, singular)) = PLURALS.iter().find(|(plural, _)| fits(plural)) {
         word.replace_range(word.len() - plural.len().., singular);
     }
     for (british, american) in BRITISH {
-        if let Some(at) = word.as_bytes().windows(british.len()).position(|part| part == british.as_bytes()) {
+        let is_at = |part: &[u8]| part[..2] == british.as_bytes()[..2] && part == british.as_bytes();
+        if let Some(at) = word.as_bytes().windows(british.len()).position(is_at) {
             word.replace_range(at..at + british.len(), american);
         }
     }
