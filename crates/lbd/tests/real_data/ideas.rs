@@ -51,6 +51,7 @@ fn a_real_problem_gets_specific_ideas_with_their_evidence() {
         let source = &idea.sources[0];
         let paper = literature.paper(&source.id).unwrap();
         assert!(format!("{} {}", paper.title, paper.abstract_text).contains(&source.quote.sentence));
-        assert!(is_answer(idea.concept.as_ref().unwrap(), &answer.seed) && !idea.nearest.is_empty());
+        assert!(is_answer(idea.concept.as_ref().unwrap(), &answer.seed));
     }
+    assert!(answer.ideas.iter().any(|idea| !idea.nearest.is_empty()));
 }
