@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 use lbd_core::Places;
 use lbd_corpus::{Field, Paper};
+use lbd_ie::extraction::Span;
 use lbd_ie::{Concepts, Mention, Passage, is_negated, passages};
 use lbd_kg::PaperSet;
 use lbd_retrieve::Highlighter;
@@ -60,7 +61,12 @@ pub struct Quote {
 }
 
 impl Quote {
-    pub(crate) fn new(paper: &Paper, field: Field, span: Range<usize>, mut spans: Vec<Range<usize>>) -> Self {
+    pub(crate) fn new(paper: &Paper, field: Field, span: Range<usize>, spans: Vec<Range<usize>>) -> Self {
+        Self::of(&paper.text(field)[span.clone()], Span::new(field, span), spans)
+    }
+
+    /// `spans` are the bytes to mark, in any order, and may overlap.
+    pub(crate) fn of(sentence: &str, Span { field, start, end }: Span, mut spans: Vec<Range<usize>>) -> Self {
         spans.sort_by_key(|mark| mark.start);
         let mut marks: Vec<[usize; 2]> = Vec::new();
         for mark in spans {
@@ -69,13 +75,7 @@ impl Quote {
                 _ => marks.push([mark.start, mark.end]),
             }
         }
-        Self {
-            sentence: paper.text(field)[span.clone()].to_owned(),
-            field,
-            start: span.start,
-            end: span.end,
-            marks,
-        }
+        Self { sentence: sentence.to_owned(), field, start, end, marks }
     }
 }
 

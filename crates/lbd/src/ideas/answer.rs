@@ -119,25 +119,12 @@ pub struct NearestWork {
     pub quote: Quote,
 }
 
-fn quote(sentence: &str, Span { field, start, end }: Span, marks: Vec<[usize; 2]>) -> Quote {
-    Quote { sentence: sentence.to_owned(), field, start, end, marks }
-}
-
 impl IdeaSource {
     pub(super) fn of(Inspiration { work, instance, .. }: Inspiration<'_>) -> Self {
         let Work { id, title, year } = work.clone();
         let quote = match instance {
-            Some(instance) => {
-                let [first, last] =
-                    [instance.marks[0].min(instance.marks[1]), instance.marks[0].max(instance.marks[1])];
-                let marks = if first[1] < last[0] {
-                    vec![first, last]
-                } else {
-                    vec![[first[0], first[1].max(last[1])]]
-                };
-                quote(&instance.sentence, instance.span, marks)
-            }
-            None => quote(&title, Span::new(Field::Title, 0..title.len()), Vec::new()),
+            Some(it) => Quote::of(&it.sentence, it.span, it.marks.map(|[start, end]| start..end).into()),
+            None => Quote::of(&title, Span::new(Field::Title, 0..title.len()), Vec::new()),
         };
         let (concept, seed) = instance.map(|it| (it.concept.clone(), it.seed.clone())).unzip();
         Self { id, title, year, concept, seed, quote }
@@ -152,7 +139,7 @@ impl Idea {
 
     pub(super) fn of(Judged { draft, nearest, copied, revisions, .. }: Judged<'_>) -> Self {
         let work = |(Earlier { work: Work { id, title, year }, sentence, span, .. }, similarity)| {
-            NearestWork { id, title, year, similarity, quote: quote(&sentence, span, Vec::new()) }
+            NearestWork { id, title, year, similarity, quote: Quote::of(&sentence, span, Vec::new()) }
         };
         Self {
             concept: draft.concept.map(String::from),
