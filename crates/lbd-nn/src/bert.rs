@@ -4,10 +4,10 @@ use candle_core::Tensor;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::error::require;
+use crate::error::{require, unsupported};
 use crate::layers::{Norm, RelativeBias, look_up};
 use crate::ops::{Activation, Attention};
-use crate::{Batch, Error, Kernels, Linear, Pass, Result, Weights};
+use crate::{Batch, Kernels, Linear, Pass, Result, Weights};
 
 const MPNET_MAX_DISTANCE: usize = 128;
 
@@ -67,9 +67,6 @@ impl BertConfig {
     }
 
     pub(crate) fn check(&self) -> Result<Activation> {
-        let unsupported = |setting, value: &String, supported| {
-            Err(Error::Unsupported { setting, value: value.clone(), supported })
-        };
         if !["bert", "roberta", "xlm-roberta", "mpnet"].contains(&self.model_type.as_str()) {
             return unsupported("model_type", &self.model_type, "bert, roberta, xlm-roberta or mpnet");
         }

@@ -124,6 +124,10 @@ pub(crate) fn require(is_sound: bool, name: &'static str, range: &'static str) -
     is_sound.ok_or(Error::Parameter { name, range })
 }
 
+pub(crate) fn unsupported<T>(setting: &'static str, value: &str, supported: &'static str) -> Result<T> {
+    Err(Error::Unsupported { setting, value: value.to_owned(), supported })
+}
+
 pub(crate) fn damaged(path: &std::path::Path, reason: impl ToString) -> Error {
     Error::Damaged { path: path.to_owned(), reason: reason.to_string() }
 }

@@ -1,4 +1,4 @@
-//! The operations that models are made of. Each has a fused form with its own backward pass, and a plain one.
+//! The operations that models are made of. Each of [`Kernels`] has a fused form with its own backward pass, and a plain one.
 
 mod activation;
 mod attention;

@@ -1,89 +1,16 @@
 //! T5 (Raffel et al. 2020), in its original form and as Flan-T5 has it.
 
+mod config;
+mod stack;
+
 use candle_core::Tensor;
-use rayon::prelude::*;
-use serde::Deserialize;
 
+pub use self::config::T5Config;
+use self::stack::{AttentionLayer, Stack};
 use crate::error::require;
-use crate::layers::{Norm, RelativeBias, look_up};
+use crate::layers::look_up;
 use crate::ops::{Activation, Attention};
-use crate::{Batch, DecodeParams, Error, Generated, Kernels, Linear, Pass, Result, Weights};
-
-/// A model's `config.json`. The defaults are those of T5-small.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default)]
-#[allow(missing_docs, reason = "the fields are named and defined by the file")]
-pub struct T5Config {
-    pub model_type: String,
-    pub vocab_size: usize,
-    pub d_model: usize,
-    pub d_kv: usize,
-    pub d_ff: usize,
-    pub num_heads: usize,
-    pub num_layers: usize,
-    pub num_decoder_layers: Option<usize>,
-    pub feed_forward_proj: String,
-    pub relative_attention_num_buckets: usize,
-    pub relative_attention_max_distance: usize,
-    pub dropout_rate: f32,
-    pub layer_norm_epsilon: f32,
-    pub tie_word_embeddings: bool,
-    pub scale_decoder_outputs: Option<bool>,
-    pub decoder_start_token_id: u32,
-    pub eos_token_id: u32,
-}
-
-impl Default for T5Config {
-    fn default() -> Self {
-        Self {
-            model_type: "t5".into(),
-            vocab_size: 32_128,
-            d_model: 512,
-            d_kv: 64,
-            d_ff: 2048,
-            num_heads: 8,
-            num_layers: 6,
-            num_decoder_layers: None,
-            feed_forward_proj: "relu".into(),
-            relative_attention_num_buckets: 32,
-            relative_attention_max_distance: 128,
-            dropout_rate: 0.1,
-            layer_norm_epsilon: 1e-6,
-            tie_word_embeddings: true,
-            scale_decoder_outputs: None,
-            decoder_start_token_id: 0,
-            eos_token_id: 1,
-        }
-    }
-}
-
-impl T5Config {
-    /// Newer files say this with the second setting.
-    fn is_tied(&self) -> bool {
-        self.scale_decoder_outputs.unwrap_or(self.tie_word_embeddings)
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        let unsupported = |setting, value: &String, supported| {
-            Err(Error::Unsupported { setting, value: value.clone(), supported })
-        };
-        if self.model_type != "t5" {
-            return unsupported("model_type", &self.model_type, "t5");
-        }
-        if !["relu", "gated-gelu"].contains(&self.feed_forward_proj.as_str()) {
-            return unsupported("feed_forward_proj", &self.feed_forward_proj, "relu or gated-gelu");
-        }
-        let sizes = [
-            self.vocab_size,
-            self.d_model,
-            self.d_kv,
-            self.d_ff,
-            self.num_heads,
-            self.relative_attention_num_buckets / 4,
-        ];
-        require(!sizes.contains(&0), "each size of a model", "positive")
-    }
-}
+use crate::{Batch, DecodeParams, Generated, Kernels, Linear, Pass, Result, Weights};
 
 /// An encoder and a decoder.
 pub struct T5 {
@@ -93,29 +20,6 @@ pub struct T5 {
     encoder: Stack,
     decoder: Stack,
     lm_head: Linear,
-}
-
-struct Stack {
-    relative_attention_bias: RelativeBias,
-    blocks: Vec<Block>,
-    final_layer_norm: Norm,
-}
-
-struct Block {
-    self_attention: AttentionLayer,
-    cross_attention: Option<AttentionLayer>,
-    layer_norm: Norm,
-    wi: Linear,
-    /// Flan's second input layer, which the first gates.
-    wi_1: Option<Linear>,
-    wo: Linear,
-}
-
-struct AttentionLayer {
-    layer_norm: Norm,
-    q: Linear,
-    kv: Linear,
-    o: Linear,
 }
 
 /// What the decoder looks at.
@@ -151,53 +55,6 @@ impl Cache {
             None => self.memories.push(new),
         }
         Ok(self.memories[block].clone())
-    }
-}
-
-impl Stack {
-    fn new(config: &T5Config, weights: &Weights, is_decoder: bool) -> Result<Self> {
-        let (stack, width, inner) =
-            (if is_decoder { "decoder" } else { "encoder" }, config.d_model, config.num_heads * config.d_kv);
-        let norm = |name: String| Norm::load(weights, &name, width, config.layer_norm_epsilon, false);
-        let linear = |name: String, shape| Linear::load(weights, &[name], shape, false);
-        let attention = |layer: String, name: &str| {
-            Ok::<_, Error>(AttentionLayer {
-                layer_norm: norm(format!("{layer}.layer_norm"))?,
-                q: linear(format!("{layer}.{name}.q"), [inner, width])?,
-                kv: Linear::load(
-                    weights,
-                    &["k", "v"].map(|part| format!("{layer}.{name}.{part}")),
-                    [inner, width],
-                    false,
-                )?,
-                o: linear(format!("{layer}.{name}.o"), [width, inner])?,
-            })
-        };
-        let block = |number: usize| {
-            let layer = |layer: usize| format!("{stack}.block.{number}.layer.{layer}");
-            let (last, is_gated) = (layer(1 + usize::from(is_decoder)), config.feed_forward_proj != "relu");
-            let input = |name: &str| linear(format!("{last}.DenseReluDense.{name}"), [config.d_ff, width]);
-            Ok(Block {
-                self_attention: attention(layer(0), "SelfAttention")?,
-                cross_attention: is_decoder.then(|| attention(layer(1), "EncDecAttention")).transpose()?,
-                layer_norm: norm(format!("{last}.layer_norm"))?,
-                wi: input(if is_gated { "wi_0" } else { "wi" })?,
-                wi_1: is_gated.then(|| input("wi_1")).transpose()?,
-                wo: linear(format!("{last}.DenseReluDense.wo"), [width, config.d_ff])?,
-            })
-        };
-        let name = format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight");
-        let table = weights.get(&name, &[config.relative_attention_num_buckets, config.num_heads])?;
-        let depth = config.num_decoder_layers.filter(|_| is_decoder).unwrap_or(config.num_layers);
-        Ok(Self {
-            relative_attention_bias: RelativeBias {
-                table,
-                max_distance: config.relative_attention_max_distance,
-                is_two_sided: !is_decoder,
-            },
-            blocks: (0..depth).into_par_iter().map(block).collect::<Result<_>>()?,
-            final_layer_norm: norm(format!("{stack}.final_layer_norm"))?,
-        })
     }
 }
 
