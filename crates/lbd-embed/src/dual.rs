@@ -7,7 +7,7 @@ use fastrand::Rng;
 use lbd_core::{Progress, TextRole};
 use lbd_eval::Rank;
 use lbd_nn::candle::{D, DType, Tensor};
-use lbd_nn::{Error, InfoNce, Kernels, Mode, ModelFiles, Pass, Result, Task, TrainParams, Tuned};
+use lbd_nn::{Error, InfoNce, Kernels, ModelFiles, Pass, Result, Task, TrainParams, Tuned};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -102,8 +102,7 @@ impl DualParams {
                 range: "of known concepts, with some for tuning",
             });
         }
-        let weights =
-            files.weights(Mode::Adapt { rank: self.rank })?.quantized().with_seed(self.training.seed);
+        let weights = files.weights_to_adapt(self.rank, self.training.seed)?;
         let lessons = Lessons {
             params: self,
             pairs,

@@ -35,11 +35,6 @@ struct Prompts {
 }
 
 #[derive(Deserialize)]
-struct Kinds {
-    architectures: Option<Vec<String>>,
-}
-
-#[derive(Deserialize)]
 struct Module {
     r#type: String,
 }
@@ -63,7 +58,7 @@ impl SentenceEncoder {
 
     /// With the adapter that [`DualParams`](crate::DualParams) trained for the encoder in `files`. It runs in 8 bits.
     pub fn adapted(model: &Tuned, files: &ModelFiles<'_>) -> Result<Self> {
-        let weights = model.encoder_weights(files, model.parts().first().map(AsRef::as_ref))?;
+        let weights = model.adapted_weights(files)?;
         Self::new(files, &weights, usize::MAX, &model.id(0))
     }
 
@@ -75,12 +70,12 @@ impl SentenceEncoder {
         variant: &str,
     ) -> Result<Self> {
         let config = files.bert_config()?;
-        let kinds =
-            files.settings::<Kinds>("config.json")?.and_then(|kinds| kinds.architectures).unwrap_or_default();
-        if let Some(value) = kinds.into_iter().find(|kind| kind.ends_with("Classification")) {
+        if let Some(kind) =
+            config.architectures.iter().flatten().find(|kind| kind.ends_with("Classification"))
+        {
             return Err(Error::Unsupported {
                 setting: "architecture",
-                value,
+                value: kind.clone(),
                 supported: "an encoder, and not a classifier or a reranker",
             });
         }

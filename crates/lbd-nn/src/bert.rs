@@ -17,6 +17,7 @@ const MPNET_MAX_DISTANCE: usize = 128;
 #[allow(missing_docs, reason = "the fields are named and defined by the file")]
 pub struct BertConfig {
     pub model_type: String,
+    pub architectures: Option<Vec<String>>,
     pub vocab_size: usize,
     pub hidden_size: usize,
     pub num_hidden_layers: usize,
@@ -37,6 +38,7 @@ impl Default for BertConfig {
     fn default() -> Self {
         Self {
             model_type: "bert".into(),
+            architectures: None,
             vocab_size: 30_522,
             hidden_size: 768,
             num_hidden_layers: 12,

@@ -86,6 +86,11 @@ impl<'a> ModelFiles<'a> {
         Weights::open(&self.required(WEIGHTS)?, mode)
     }
 
+    /// Its weights, frozen and [quantised](Weights::quantized), under new adapters of `rank` that are drawn from `seed`.
+    pub fn weights_to_adapt(&self, rank: usize, seed: u64) -> Result<Weights> {
+        Ok(self.weights(Mode::Adapt { rank })?.quantized().with_seed(seed))
+    }
+
     /// Its tokenizer.
     pub fn tokenizer(&self) -> Result<Tokenizer> {
         if self.find(TOKENIZER, false)?.is_none()

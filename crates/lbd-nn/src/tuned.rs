@@ -57,9 +57,12 @@ fn checksum(bytes: &[u8]) -> String {
 
 /// Tells pretrained models apart, whatever their names and files, by some gains that adapters do not change.
 fn signature(files: &ModelFiles<'_>, weights: &Weights) -> Result<String> {
-    let gains = match (files.bert_config(), files.t5_config()) {
-        (Err(_), Ok(config)) => weights.get("encoder.final_layer_norm.weight", &[config.d_model])?,
-        (config, _) => weights.get("embeddings.LayerNorm.weight", &[config?.hidden_size])?,
+    let gains = match files.bert_config() {
+        Ok(config) => weights.get("embeddings.LayerNorm.weight", &[config.hidden_size])?,
+        Err(error) => {
+            let config = files.t5_config().map_err(|_| error)?;
+            weights.get("encoder.final_layer_norm.weight", &[config.d_model])?
+        }
     };
     Ok(format!("{:016x}", with_floats(&gains, |values| lbd_core::checksum(bytemuck::cast_slice(values)))?))
 }
@@ -166,6 +169,11 @@ impl Tuned {
             return Err(Error::OtherEncoder { model: name.clone(), base: base.clone(), given: files.name() });
         }
         adapter.into_iter().try_fold(weights, |weights, bytes| weights.tuned(&self.place, bytes.to_vec()))
+    }
+
+    /// The same, where the adapter is among its own weights.
+    pub fn adapted_weights(&self, files: &ModelFiles<'_>) -> Result<Weights> {
+        self.encoder_weights(files, self.parts.first().map(AsRef::as_ref))
     }
 }
 

@@ -75,7 +75,7 @@ impl TunedT5 {
     /// `files` are those of the T5 that the model's card names. It runs in 8 bits.
     pub fn load(model: &Tuned, files: &ModelFiles<'_>) -> Result<Self> {
         let Design::T5 { target, neighbours, .. } = model.design("that writes ideas")?;
-        let weights = model.encoder_weights(files, model.parts().first().map(AsRef::as_ref))?;
+        let weights = model.adapted_weights(files)?;
         Ok(Self { name: model.card.name.clone(), ..Self::new(files, &weights, target, neighbours)? })
     }
 

@@ -4,7 +4,7 @@ use lbd_core::checksum;
 use lbd_corpus::text::sentences;
 use lbd_ie::name_key;
 use lbd_nn::candle::{DType, Tensor};
-use lbd_nn::{Batch, Kernels, Linear, Mode, ModelFiles, Pass, Task, TrainParams, Tuned};
+use lbd_nn::{Batch, Kernels, Linear, ModelFiles, Pass, Task, TrainParams, Tuned};
 use rayon::prelude::*;
 
 use super::{Design, Target, TunedT5};
@@ -66,7 +66,7 @@ impl TunedT5Params {
     pub fn fit(&self, files: &ModelFiles<'_>, library: &Library<'_>, split: &Split<'_>) -> Result<Tuned> {
         let (papers, &Self { target, neighbours, is_contrastive, rank, ref training }) =
             (split.papers(DEV_INSTANCES)?, self);
-        let weights = files.weights(Mode::Adapt { rank })?.quantized().with_seed(training.seed);
+        let weights = files.weights_to_adapt(rank, training.seed)?;
         let model = TunedT5::new(files, &weights, target, neighbours)?;
         let example = |instance: &&Instance| {
             let outputs = self

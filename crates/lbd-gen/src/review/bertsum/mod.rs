@@ -75,7 +75,7 @@ impl BertSum {
     /// `files` are those of the encoder that the model's card names. It runs in 8 bits.
     pub fn load(model: &Tuned, files: &ModelFiles<'_>) -> Result<Self> {
         let Design::Review { surface, .. } = model.design("for reviews")?;
-        let weights = model.encoder_weights(files, model.parts().first().map(AsRef::as_ref))?;
+        let weights = model.adapted_weights(files)?;
         Ok(Self { name: model.card.name.clone(), ..Self::new(surface, files, &weights)? })
     }
 

@@ -4,7 +4,7 @@ use lbd_core::Progress;
 use lbd_ie::labelled::Labelled;
 use lbd_ie::neural::Examples;
 use lbd_nn::candle::{DType, Device, Tensor};
-use lbd_nn::{Mode, ModelFiles, Pass, Task, TrainParams, Tuned};
+use lbd_nn::{ModelFiles, Pass, Task, TrainParams, Tuned};
 use rayon::prelude::*;
 
 use super::blocks::Blocks;
@@ -94,8 +94,7 @@ impl BertSumParams {
         {
             return Err(Error::NoCitances { purpose });
         }
-        let weights =
-            files.weights(Mode::Adapt { rank: self.rank })?.quantized().with_seed(self.training.seed);
+        let weights = files.weights_to_adapt(self.rank, self.training.seed)?;
         let model = BertSum::new(Surface::fit(&train), files, &weights)?;
         let prepare = |set: Vec<Targeted<'_>>| {
             let example = |(article, targets): Targeted<'_>| {

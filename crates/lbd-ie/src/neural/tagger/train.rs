@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lbd_core::Progress;
 use lbd_nn::candle::{DType, Tensor};
-use lbd_nn::{Mode, ModelFiles, Pass, Task, TrainParams};
+use lbd_nn::{ModelFiles, Pass, Task, TrainParams};
 use rayon::prelude::*;
 
 use super::candidates::Candidates;
@@ -142,8 +142,7 @@ impl TaggerParams {
                 reason: format!("they have {} types of entity, and {MOST_KINDS} is the most", kinds.len()),
             });
         }
-        let weights =
-            files.weights(Mode::Adapt { rank: self.rank })?.quantized().with_seed(self.training.seed);
+        let weights = files.weights_to_adapt(self.rank, self.training.seed)?;
         let encoder = Encoder::new(files, &weights, true)?;
         let prepare = |labelled| Example::new(labelled, &encoder, &kinds);
         let mut train = examples.train.par_iter().map(prepare).collect::<Result<Vec<_>>>()?;
