@@ -11,7 +11,7 @@ use crate::hub::Repository;
 use crate::{BertConfig, Error, Mode, Result, T5Config, Tokenizer, Weights};
 
 const CONFIG: &str = "config.json";
-const WEIGHTS: &str = "model.safetensors";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
 const TOKENIZER: &str = "tokenizer.json";
 
 /// A model as `transformers` saves it, in a folder or on the [hub](crate::Hub).

@@ -124,6 +124,18 @@ fn a_download_lands_whole_or_not_at_all_and_is_made_once() {
 }
 
 #[test]
+fn other_weights_than_those_of_a_pinned_commit_are_not_kept() {
+    let [folder, cache] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    write_model(folder.path());
+    let (hub, _) = serve(folder.path(), cache.path());
+    let pinned = hub.model(MINI_LM, &Silent).unwrap().name().replace(MINI_LM, "lab/tiny");
+    let files = hub.model(&pinned, &Silent).unwrap();
+    // The first download breaks off.
+    let errors = [(); 3].map(|()| files.weights(Mode::Int8).map(drop).unwrap_err().to_string());
+    assert!(errors[1..].iter().all(|error| error.contains("its SHA-256 is")), "{errors:?}");
+}
+
+#[test]
 fn offline_the_error_says_what_to_fetch_and_where_to_put_it() {
     let [folder, cache] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     write_model(folder.path());

@@ -1,19 +1,32 @@
 //! Finding models: in a folder, in the Hugging Face cache, or on the hub.
 
+#[cfg(feature = "online")]
+mod landing;
+
 use std::path::{Path, PathBuf};
 
 use lbd_core::Progress;
 
+#[cfg(feature = "online")]
+use self::landing::{checked, keep};
 use crate::{Error, ModelFiles, Result};
 
 /// The default encoder.
 pub const MINI_LM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// The default generator.
 pub const T5_SMALL: &str = "google-t5/t5-small";
-/// An adapter fits only the weights that it was trained on.
-const PINNED: [(&str, &str); 2] = [
-    (MINI_LM, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
-    (T5_SMALL, "df1b051c49625cf57a3d0d8d3863ed4d13564fe4"),
+/// The commit of each, since an adapter fits only the weights that it was trained on, and the SHA-256 of those weights.
+const PINNED: [(&str, &str, &str); 2] = [
+    (
+        MINI_LM,
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
+    (
+        T5_SMALL,
+        "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+        "bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc",
+    ),
 ];
 
 /// Where models are kept and downloaded from. The cache is laid out as the `huggingface_hub` library has it, so the two share it.
@@ -63,7 +76,8 @@ impl Hub {
         if Path::new(name).is_dir() {
             return Ok(ModelFiles::in_folder(name));
         }
-        let pinned = PINNED.iter().find(|(pinned, _)| *pinned == name).map_or("main", |(_, commit)| commit);
+        let pinned =
+            PINNED.iter().find(|(pinned, ..)| *pinned == name).map_or("main", |(_, commit, _)| commit);
         let (model, revision) = name.split_once('@').unwrap_or((name, pinned));
         let is_plain = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -79,21 +93,6 @@ impl Hub {
             progress,
         ))
     }
-}
-
-#[cfg(feature = "online")]
-fn keep(path: &Path, write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    // If this fails, so does the writing, which names the file.
-    let _ = std::fs::create_dir_all(folder);
-    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        // A running download writes at least once a minute, or gives up.
-        let is_abandoned = || Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 120);
-        if file.file_name().to_string_lossy().starts_with(".tmp") && is_abandoned() == Some(true) {
-            let _ = std::fs::remove_file(file.path());
-        }
-    }
-    Ok(lbd_core::write_atomically(path, |out| write(out))?)
 }
 
 impl Repository {
@@ -163,8 +162,11 @@ impl Repository {
                 return if is_required { Ok(None) } else { keep(&absence, |_| Ok(())).map(|()| None) };
             };
             let (stage, mut failure) = (format!("Downloading {file}"), None);
+            let pin = PINNED.iter().find(|(_, commit, _)| *commit == self.revision);
+            let hash = pin.filter(|_| file == crate::model_files::WEIGHTS).map(|(.., hash)| *hash);
             let kept = keep(&path, |out| {
-                download.copy_to(out, &stage, progress).inspect_err(|error| failure = Some(error.to_string()))
+                checked(out, hash, |out| download.copy_to(out, &stage, progress))
+                    .inspect_err(|error| failure = Some(error.to_string()))
             });
             return match failure {
                 Some(_) if progress.is_cancelled() => Err(lbd_core::Cancelled.into()),
