@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 /// A plain type of concept.
@@ -202,13 +204,26 @@ const ENDINGS: &[(Option<Kind>, &str)] = &[
     (Some(Kind::Procedure), "ectomy otomy plasty graphy scopy metry therapy surgery transplantation imaging"),
 ];
 
+/// For each last byte, the [`ENDINGS`] that have it, in their order.
+static BY_LAST_BYTE: LazyLock<HashMap<u8, Vec<Ending>>> = LazyLock::new(|| {
+    let mut lists = HashMap::<u8, Vec<Ending>>::default();
+    for &(kind, endings) in ENDINGS {
+        for ending in endings.split_whitespace() {
+            lists.entry(ending.as_bytes()[ending.len() - 1]).or_default().push((ending, kind));
+        }
+    }
+    lists
+});
+
+type Ending = (&'static str, Option<Kind>);
+
 /// The kind that the last word of a name suggests.
 pub(crate) fn of_head(lemma: &str) -> Option<Kind> {
     // A short ending says nothing about a short word: "base", "coma".
     let fits = |ending: &str| {
         lemma.ends_with(ending) && (ending.len() > 3 || lemma.len() > ending.len() + 2 || lemma == "oil")
     };
-    ENDINGS.iter().find(|(_, endings)| endings.split_whitespace().any(fits))?.0
+    BY_LAST_BYTE.get(lemma.as_bytes().last()?)?.iter().find(|(ending, _)| fits(ending))?.1
 }
 
 #[cfg(test)]

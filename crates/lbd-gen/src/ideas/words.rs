@@ -7,11 +7,17 @@ use lbd_ie::specificity;
 use super::Problem;
 
 /// The stems of the words by which a sentence speaks of its paper, or that can end any concept's name.
-const FRAME: &str = "paper work studi propos present introduc use novel new approach method model framework techniqu system \
-    algorithm strategi architectur task base";
+#[rustfmt::skip]
+const FRAME: &[&str] = &[
+    "paper", "work", "studi", "propos", "present", "introduc", "use", "novel", "new", "approach", "method", "model",
+    "framework", "techniqu", "system", "algorithm", "strategi", "architectur", "task", "base",
+];
 /// The stems of words that say nothing without another.
-const VAGUE: &str = "backbon baselin vanilla standard simpl principl paradigm mechan modul compon structur scheme procedur \
-    pipelin train decod learn multi level general generic agnost";
+#[rustfmt::skip]
+const VAGUE: &[&str] = &[
+    "backbon", "baselin", "vanilla", "standard", "simpl", "principl", "paradigm", "mechan", "modul", "compon", "structur",
+    "scheme", "procedur", "pipelin", "train", "decod", "learn", "multi", "level", "general", "generic", "agnost",
+];
 const ADJECTIVE_ENDS: [&str; 8] = ["al", "ar", "ed", "ent", "ic", "id", "ive", "ble"];
 
 pub(super) fn telling(text: &str) -> Vec<String> {
@@ -20,7 +26,7 @@ pub(super) fn telling(text: &str) -> Vec<String> {
 
 fn telling_stem(word: &str) -> Option<String> {
     let stem = Some(lemma(word)).filter(|lemma| !is_stop_word(lemma)).map(|lemma| stem(&lemma))?;
-    FRAME.split(' ').all(|frame| frame != stem).then_some(stem)
+    (!FRAME.contains(&stem.as_str())).then_some(stem)
 }
 
 /// `name` from its first telling word to its last: "contrastive learning" of "a novel contrastive learning framework".
@@ -62,7 +68,7 @@ pub fn is_answer(concept: &str, seed: &str) -> bool {
     let (own, seed) = (telling(concept), telling(seed));
     specificity(gist(concept)) >= 1.0
         && !is_bare_adjective(concept)
-        && own.iter().any(|word| VAGUE.split_whitespace().all(|vague| vague != word))
+        && own.iter().any(|word| !VAGUE.contains(&word.as_str()))
         // An abbreviation that was spelt out beside its own definition.
         && !concept.contains(" (")
         && copy_rate(&seed, &own) <= 0.5

@@ -14,7 +14,10 @@ use crate::{Error, Result};
 /// A sentence repeats another if it has all that one's words, and they are this share of its own.
 const REPEAT: f32 = 0.7;
 /// The stems of the words by which a paper speaks of itself.
-const FRAME: &str = "paper studi work articl show find found present propos report describ demonstr";
+#[rustfmt::skip]
+const FRAME: &[&str] = &[
+    "paper", "studi", "work", "articl", "show", "find", "found", "present", "propos", "report", "describ", "demonstr",
+];
 /// What a citance counts for if it leans on its neighbours.
 const LEANING: f64 = 0.5;
 
@@ -52,7 +55,7 @@ impl Said {
     /// each have a word of their own such as "raises" and "lowers", are no repeats.
     pub fn insert(&mut self, sentence: &str) -> bool {
         let mut words = telling_words(sentence);
-        words.retain(|word| FRAME.split(' ').all(|frame| frame != word));
+        words.retain(|word| !FRAME.contains(&word.as_str()));
         let is_negated = terms(sentence).any(|term| {
             ["no", "not", "never", "neither", "cannot", "without"].contains(&lemma(term.text).as_str())
         });

@@ -14,13 +14,16 @@ const ESCAPES: [(&str, &str); 8] = [
     ("``", "“"),
     ("''", "”"),
 ];
-const CLOSERS: &str = ", . ; : ! ? ) ] } % ” ’ ' 's ’s n't - /";
+#[rustfmt::skip]
+const CLOSERS: &[&str] = &[
+    ",", ".", ";", ":", "!", "?", ")", "]", "}", "%", "”", "’", "'", "'s", "’s", "n't", "-", "/",
+];
 
 /// Appends `token` to the `text` of a field, and tells where it lies.
 pub(super) fn append(text: &mut String, field: Field, token: &str) -> Span {
     let token = ESCAPES.iter().find(|(escape, _)| *escape == token).map_or(token, |(_, mark)| mark);
     let is_open = text.is_empty() || text.ends_with(['(', '[', '{', '“', '‘', '-', '/', '\n']);
-    if !is_open && !CLOSERS.split(' ').any(|closer| closer == token) {
+    if !is_open && !CLOSERS.contains(&token) {
         text.push(' ');
     }
     text.push_str(token);
