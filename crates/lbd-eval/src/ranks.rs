@@ -35,6 +35,23 @@ pub fn avg_and_max(scores: &[f64]) -> Option<[f64; 2]> {
     Some([sum / weights().sum::<f64>(), scores.iter().copied().reduce(f64::max)?])
 }
 
+/// Normalised discounted cumulative gain at `depth`, for yes-or-no relevance.
+///
+/// `hits` tells whether each ranked result is relevant, and `relevant` is how many relevant items
+/// exist. It is 0 when none do.
+pub fn ndcg(hits: impl IntoIterator<Item = bool>, relevant: usize, depth: usize) -> f64 {
+    let discount = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
+    let gain: f64 = hits
+        .into_iter()
+        .take(depth)
+        .enumerate()
+        .filter(|(_, hit)| *hit)
+        .map(|(rank, _)| discount(rank))
+        .sum();
+    let ideal: f64 = (0..relevant.min(depth)).map(discount).sum();
+    if ideal > 0.0 { gain / ideal } else { 0.0 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -56,5 +73,13 @@ mod tests {
     fn early_answers_weigh_more_in_the_avg_form() {
         assert_eq!(avg_and_max(&[0.0, 3.0]), Some([1.0, 3.0]));
         assert_eq!(avg_and_max(&[]), None);
+    }
+
+    #[test]
+    fn ndcg_discounts_by_rank_and_stops_at_the_depth() {
+        assert_eq!(ndcg([true, false], 1, 10), 1.0);
+        assert_eq!(ndcg([false, false, true], 1, 10), 0.5);
+        assert_eq!(ndcg([false, false, true], 1, 2), 0.0);
+        assert_eq!(ndcg([false], 0, 10), 0.0);
     }
 }

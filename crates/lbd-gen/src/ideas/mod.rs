@@ -5,6 +5,7 @@
 //! against the context and against earlier work.
 
 mod bank;
+mod brief;
 #[cfg(feature = "online")]
 mod chat;
 mod dual;
@@ -19,8 +20,10 @@ mod records;
 mod split;
 #[cfg(feature = "neural")]
 mod t5;
+mod vectors;
 mod words;
 
+pub use brief::{Brief, Inspiration, Neighbours};
 #[cfg(feature = "online")]
 pub use chat::{Chat, ChatParams, Shots};
 pub use dual::DualEncoder;
@@ -28,7 +31,7 @@ pub use dual::DualEncoder;
 pub use evaluation::NeuralJudge;
 pub use evaluation::{Contender, Evaluation, Judge, Measure, Row, Trial};
 pub use instance::{Instance, Source, Work};
-pub use library::{Brief, Inspiration, Library, Neighbours};
+pub use library::Library;
 pub use novelty::{Earlier, Judged, Novelty, Verdict};
 pub use problem::{Direction, Problem};
 pub use proposals::Proposals;

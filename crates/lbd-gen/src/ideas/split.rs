@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use lbd_core::{Embedder, Progress, TextRole, checksum};
 
 use super::Instance;
-use super::library::embed;
+use super::vectors::embed;
 use crate::Result;
 
 /// The paper keeps the tenth whose sentences are least like their contexts.

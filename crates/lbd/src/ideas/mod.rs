@@ -4,6 +4,7 @@ mod answer;
 mod earlier;
 mod pool;
 mod seed;
+mod sift;
 mod vectors;
 
 use std::sync::Arc;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use lbd_core::Embedder;
 
-use super::library::cosines;
+use super::vectors::cosines;
 use super::{Brief, Neighbours};
 use crate::Result;
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Evaluation, Outcome, Test, Trial};
 use crate::Result;
 use crate::ideas::bank::Bank;
-use crate::ideas::library::embed;
+use crate::ideas::vectors::embed;
 use crate::ideas::words::{self, copied};
 use crate::ideas::{Direction, DualEncoder, Instance, Library, Predictor};
 
