@@ -61,6 +61,17 @@ impl Proposals {
         leads.sort_by(|one, other| other.1.total_cmp(&one.1));
         Ok(leads)
     }
+
+    /// Each of `leads` as a plain proposal for `problem`.
+    pub fn drafts<'a>(problem: Problem<'a>, leads: Vec<(Inspiration<'a>, f32)>) -> Drafts<'a> {
+        Box::new(leads.into_iter().map(move |(lead, _)| {
+            Ok(Draft {
+                text: problem.proposal(lead.text),
+                concept: Some(lead.text),
+                inspirations: vec![lead],
+            })
+        }))
+    }
 }
 
 fn cues(instance: &Instance, problem: &Problem<'_>) -> f32 {
@@ -79,14 +90,7 @@ impl Generator for Proposals {
     }
 
     fn generate<'a>(&'a self, brief: &'a Brief<'a>) -> Result<Drafts<'a>> {
-        let draft = |(lead, _): (Inspiration<'a>, f32)| {
-            Ok(Draft {
-                text: brief.problem.proposal(lead.text),
-                concept: Some(lead.text),
-                inspirations: vec![lead],
-            })
-        };
-        Ok(Box::new(self.leads(brief)?.into_iter().map(draft)))
+        Ok(Self::drafts(brief.problem, self.leads(brief)?))
     }
 }
 

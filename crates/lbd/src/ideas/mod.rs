@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use lbd_core::Stage;
 use lbd_gen::ideas::{
-    Brief, Direction, DualEncoder, Generator, Instance, Library, Neighbours, Novelty, Predictor, Problem,
-    Proposals, Verdict, Work, gist,
+    Brief, Direction, Drafts, DualEncoder, Generator, Instance, Library, Neighbours, Novelty, Predictor,
+    Problem, Proposals, Verdict, Work, gist,
 };
 use lbd_ie::Wording;
 use lbd_ie::extraction::plain_kind;
@@ -186,8 +186,14 @@ impl Literature {
         let mut brief = library.brief(problem);
         brief.cited = &cited;
 
-        let predicted =
-            params.predictor.as_deref().unwrap_or(&proposals).predict(&brief, params.top.max(CONCEPTS))?;
+        // The leads serve as both the concepts and the drafts, so they are ranked once.
+        let is_proposing = params.predictor.is_none() || params.generator.is_none();
+        let leads = if is_proposing { proposals.leads(&brief)? } else { Vec::new() };
+        let count = params.top.max(CONCEPTS);
+        let predicted = match &params.predictor {
+            Some(predictor) => predictor.predict(&brief, count)?,
+            None => leads.iter().take(count).map(|(lead, score)| (lead.text.to_owned(), *score)).collect(),
+        };
         let neighbours =
             |kind| Ok::<_, Error>(brief.neighbours(kind)?.into_iter().map(IdeaSource::of).collect());
         let generator = params.generator.as_deref().unwrap_or(&proposals);
@@ -213,7 +219,11 @@ impl Literature {
             notes,
             corpus: self.extent()?,
         };
-        self.draw_ideas(&mut ideas, (&brief, generator), (&seed, &pool), params)?;
+        let drafts = match &params.generator {
+            Some(generator) => generator.generate(&brief)?,
+            None => Proposals::drafts(problem, leads),
+        };
+        self.draw_ideas(&mut ideas, drafts, (&brief, generator), (&seed, &pool), params)?;
         Ok(ideas)
     }
 
@@ -221,12 +231,12 @@ impl Literature {
     fn draw_ideas(
         &self,
         answer: &mut Ideas,
+        mut drafts: Drafts<'_>,
         (brief, generator): (&Brief<'_>, &dyn Generator),
         (seed, pool): (&Seed, &Pool),
         params: &IdeasParams,
     ) -> Result<()> {
-        let (mut drafts, stage) =
-            (generator.generate(brief)?, Stage::begin(&*self.progress, "Checking ideas", params.top));
+        let stage = Stage::begin(&*self.progress, "Checking ideas", params.top);
         while answer.ideas.len() < params.top
             && let Some(draft) = drafts.next()
         {

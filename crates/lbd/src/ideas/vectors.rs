@@ -1,5 +1,6 @@
 //! An embedder that keeps what it has made of the papers' own text.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
@@ -12,10 +13,14 @@ use crate::meaning::embed;
 
 /// New vectors are written when there are this many, and at the end.
 const CHUNK_TEXTS: usize = 2048;
+/// The steps of one question ask for the same few queries.
+const RECENT_QUERIES: usize = 8;
 
 struct Memory {
     kept: Kept<f32>,
     new: HashMap<Key, Vec<f32>>,
+    /// The latest first.
+    queries: VecDeque<(String, Array2<f32>)>,
 }
 
 struct Remembering {
@@ -46,6 +51,17 @@ impl Remembering {
     fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn query(&self, text: &str) -> Result<Array2<f32>, EmbedError> {
+        if let Some((_, vector)) = self.memory().queries.iter().find(|(other, _)| other == text) {
+            return Ok(vector.clone());
+        }
+        let vector = self.inner.embed(&[text], TextRole::Query)?;
+        let queries = &mut self.memory().queries;
+        queries.push_front((text.to_owned(), vector.clone()));
+        queries.truncate(RECENT_QUERIES);
+        Ok(vector)
+    }
 }
 
 impl Embedder for Remembering {
@@ -53,8 +69,11 @@ impl Embedder for Remembering {
         self.inner.id()
     }
 
-    /// Queries are the user's own words, and are never kept.
+    /// Queries are the user's own words, and are never written.
     fn embed(&self, texts: &[&str], role: TextRole) -> Result<Array2<f32>, EmbedError> {
+        if let (TextRole::Query, [text]) = (role, texts) {
+            return self.query(text);
+        }
         if role == TextRole::Query || texts.is_empty() {
             return self.inner.embed(texts, role);
         }
@@ -82,7 +101,37 @@ impl Literature {
         let kept = Kept::open(self.cache.of_model("phrases", embedder.id()));
         Arc::new(Remembering {
             inner: embedder,
-            memory: Mutex::new(Memory { kept, new: HashMap::default() }),
+            memory: Mutex::new(Memory { kept, new: HashMap::default(), queries: VecDeque::new() }),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU8, Ordering};
+
+    use super::*;
+    use crate::Paper;
+
+    /// Its one value is the number of the call.
+    struct Counter(AtomicU8);
+
+    impl Embedder for Counter {
+        fn id(&self) -> &str {
+            "counter"
+        }
+
+        fn embed(&self, texts: &[&str], _: TextRole) -> Result<Array2<f32>, EmbedError> {
+            Ok(Array2::from_elem((texts.len(), 1), self.0.fetch_add(1, Ordering::Relaxed).into()))
+        }
+    }
+
+    #[test]
+    fn a_recent_query_is_not_encoded_again() {
+        let literature = Literature::from_papers([Paper::titled("Cod liver")]).unwrap();
+        let embedder = literature.remembering(Arc::new(Counter(AtomicU8::new(0))));
+        let calls =
+            ["cod", "eel", "cod"].map(|text| embedder.embed(&[text], TextRole::Query).unwrap()[[0, 0]]);
+        assert_eq!(calls, [0.0, 1.0, 0.0]);
     }
 }
