@@ -102,7 +102,8 @@ fn command<'a>(latex: &'a str, text: &mut String) -> &'a str {
         .iter()
         .find(|(known, _)| *known == bare)
         .map(|(_, symbol)| *symbol)
-        .or_else(|| greek_letter(bare));
+        // "upsilon" only looks as if it had a prefix.
+        .or_else(|| greek_letter(bare).or_else(|| greek_letter(name)));
     match (symbol, name) {
         (Some(symbol), _) => text.push(symbol),
         (_, "-" | "/" | "!") => return rest,
@@ -151,6 +152,11 @@ mod tests {
         let latex =
             r#"Sj{\"o}gren and Garc\'{\i}a on {\it E. coli}, $\beta_{2}$--\textbf{TNF} \& Fig.~2, Bj\o rn"#;
         assert_eq!(to_text(latex), "Sjögren and García on E. coli, β2–TNF & Fig. 2, Bjørn");
+    }
+
+    #[test]
+    fn upsilon_is_a_letter_with_or_without_a_prefix() {
+        assert_eq!(to_text(r"$\upsilon$ $\upupsilon$ $\Upsilon$ $\upmu$"), "υ υ Υ μ");
     }
 
     #[test]
