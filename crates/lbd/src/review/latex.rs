@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use lbd_corpus::Paper;
 use lbd_corpus::formats::escape_latex;
 use lbd_corpus::text::fold;
 
@@ -55,6 +56,16 @@ fn stand_in(character: char) -> String {
     }
 }
 
+/// The characters of a paper's entry in the bibliography.
+fn printed(paper: &Paper) -> impl Iterator<Item = char> {
+    let Paper { authors, title, venue, volume, issue, pages, .. } = paper;
+    authors
+        .iter()
+        .chain([title, venue, volume, issue, pages])
+        .flat_map(|text| text.chars())
+        .filter(|c| !c.is_control())
+}
+
 impl Review {
     /// It as a whole document, which cites the BibTeX of its bibliography in the file that is called `bibliography` and `.bib`.
     pub fn to_latex(&self, bibliography: &str) -> String {
@@ -92,8 +103,8 @@ impl Review {
                 .into_iter()
                 .map(|(heading, items)| format!("\\paragraph{{{heading}}} {}.", text(&items.join("; ")))),
         );
-        let (body, names) = (blocks.join("\n\n"), format!("{:?}", self.bibliography));
-        let special = BTreeSet::from_iter(body.chars().chain(names.chars()).filter(|c| !c.is_ascii()));
+        let (body, names) = (blocks.join("\n\n"), self.bibliography.iter().flat_map(printed));
+        let special = BTreeSet::from_iter(body.chars().chain(names).filter(|c| !c.is_ascii()));
         let special = special
             .into_iter()
             .map(|c| format!("\\standin{{{c}}}{{{:04X}}}{{{}}}\n", u32::from(c), stand_in(c)));
@@ -101,5 +112,18 @@ impl Review {
             "{PREAMBLE}\n{}\\begin{{document}}\n\n{body}\n\n\\bibliographystyle{{plain}}\n\\bibliography{{{bibliography}}}\n\\end{{document}}\n",
             String::from_iter(special)
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Literature, Paper, ReviewParams};
+
+    #[test]
+    fn a_thin_space_in_the_bibliography_alone_gets_a_stand_in() {
+        let literature = Literature::from_papers([Paper::titled("Cod liver")]).unwrap();
+        let mut review = literature.review("cod", &ReviewParams::default()).unwrap();
+        review.bibliography.push(Paper::titled("Oil at 5\u{2009}mg"));
+        assert!(review.to_latex("review").contains("\\standin{\u{2009}}{2009}{\\ }"));
     }
 }
