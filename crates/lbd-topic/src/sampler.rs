@@ -105,13 +105,13 @@ impl<'a> Chain<'a> {
         for round in 0..count {
             self.shards.iter_mut().for_each(|shard| shard.sizes.copy_from_slice(&self.sizes));
             self.shards.par_chunks_mut(TURNS).zip(self.words.par_chunks_mut(TURNS)).enumerate().for_each(
-                |(pair, (shards, words))| {
+                |(group, (shards, words))| {
                     Arch::new().dispatch(Pass {
                         params,
                         smoothing,
                         shards,
                         words,
-                        first_cell: TURNS * pair + round,
+                        first_cell: TURNS * group + round,
                     });
                 },
             );

@@ -46,13 +46,9 @@ impl EuropePmc {
         let (size, mut listed) = (PAGE.to_string(), 0);
         for page in 1.. {
             let parse = |body: &[u8]| {
-                json(body).and_then(|reply| {
-                    reply
-                        .get("hitCount")
-                        .and_then(Value::as_u64)
-                        .map(|total| (total, reply.clone()))
-                        .ok_or_else(|| unexpected(body))
-                })
+                let reply = json(body)?;
+                let total = reply.get("hitCount").and_then(Value::as_u64).ok_or_else(|| unexpected(body))?;
+                Ok((total, reply))
             };
             let parameters = [("page", &page.to_string()[..]), ("pageSize", &size), ("format", "json")];
             let Some((total, reply)) = unless_missing(self.client.request(

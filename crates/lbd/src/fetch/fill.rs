@@ -34,6 +34,10 @@ struct Outline {
 }
 
 impl Outline {
+    fn has_id(&self) -> bool {
+        !(self.pmid.is_empty() && self.doi.is_empty())
+    }
+
     fn is_lacking(&self) -> bool {
         self.lacks_abstract || self.lacks_references
     }
@@ -46,10 +50,8 @@ impl Fetcher<'_> {
     pub fn fill(&mut self, params: &FetchParams, fill: &FillParams) -> Result<()> {
         let (pubmed, openalex) = (PubMed::new(&self.services, None), OpenAlex::new(&self.services, None));
         let papers = self.outlines(fill)?;
-        let (with_id, without_id): (Vec<_>, Vec<_>) = papers
-            .iter()
-            .filter(|paper| paper.is_lacking())
-            .partition(|paper| !(paper.pmid.is_empty() && paper.doi.is_empty()));
+        let (with_id, without_id): (Vec<_>, Vec<_>) =
+            papers.iter().filter(|paper| paper.is_lacking()).partition(|paper| paper.has_id());
         (self.listener)(Event::Lacking { with_id: with_id.len(), without_id: without_id.len() });
 
         let is_wanted = |paper: &&Outline| {
@@ -64,10 +66,7 @@ impl Fetcher<'_> {
 
         // OpenAlex names references by its own ids, so for them to resolve every paper needs one.
         let papers = self.outlines(fill)?;
-        let needs_ids = fill.citing
-            || papers
-                .iter()
-                .any(|paper| paper.lacks_references && !(paper.pmid.is_empty() && paper.doi.is_empty()));
+        let needs_ids = fill.citing || papers.iter().any(|paper| paper.lacks_references && paper.has_id());
         let wanted =
             papers.iter().filter(|paper| paper.openalex.is_empty() && (needs_ids || paper.is_lacking()));
         let (by_doi, by_pmid): (Vec<_>, Vec<_>) = wanted.partition(|paper| !paper.doi.is_empty());

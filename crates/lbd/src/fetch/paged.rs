@@ -110,10 +110,9 @@ impl Fetcher<'_> {
             let taking = total.min(params.limit);
             if stage.is_none() {
                 (self.listener)(Event::Counted { service, total, taking });
-                (place.done > 0)
-                    .then_some(Event::Resumed { done: place.done })
-                    .into_iter()
-                    .for_each(&mut self.listener);
+                if place.done > 0 {
+                    (self.listener)(Event::Resumed { done: place.done });
+                }
                 stage = Some(Stage::begin(&*progress, "Fetching", taking.saturating_sub(place.done)));
             }
             // A paper may come again on a later page.
@@ -132,10 +131,9 @@ impl Fetcher<'_> {
 
             let Some(cursor) = next.filter(|cursor| place.done < taking && cursors.insert(cursor.clone()))
             else {
-                (place.done < taking)
-                    .then(|| Event::Shortfall { missing: taking - place.done })
-                    .into_iter()
-                    .for_each(&mut self.listener);
+                if place.done < taking {
+                    (self.listener)(Event::Shortfall { missing: taking - place.done });
+                }
                 // If it stays, the next fetch only repeats the last page.
                 let _ = fs::remove_file(&path);
                 return Ok(());
