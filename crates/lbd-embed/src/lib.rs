@@ -1,20 +1,4 @@
-//! Vectors trained on a corpus, with no model to download: [skip-gram](SkipGramParams) with subwords,
-//! [tf-idf centroids](TfIdf) for papers, a [truncated SVD](Projection) for rows of PPMI, and [DeepWalk](DeepWalkParams)
-//! for graphs.
-//!
-//! ```
-//! use lbd_core::{Ragged, Silent};
-//! use lbd_embed::SkipGramParams;
-//!
-//! let words = ["fish oil", "lowers", "viscosity"];
-//! let texts: Ragged<u32> = [vec![0, 1, 2], vec![2, 0]].into_iter().collect();
-//! let vectors = SkipGramParams::default().fit(&words, &texts, &Silent)?;
-//! assert_eq!(vectors.find("fish oil").unwrap().len(), 100);
-//! # Ok::<(), lbd_embed::Error>(())
-//! ```
-//!
-//! The `neural` feature adds `SentenceEncoder`, an [`Embedder`] that runs a pretrained model, and `DualParams`, which
-//! trains one to put queries near their answers.
+#![doc = include_str!("../README.md")]
 
 mod deep_walk;
 #[cfg(feature = "neural")]
@@ -30,7 +14,11 @@ mod vectors;
 pub use deep_walk::DeepWalkParams;
 #[cfg(feature = "neural")]
 pub use dual::{DualParams, Pair, Pairs};
+pub use lbd_core as core;
 pub use lbd_core::{Embedder, TextRole};
+#[cfg(feature = "neural")]
+pub use lbd_nn as nn;
+pub use ndarray;
 pub use projection::Projection;
 #[cfg(feature = "neural")]
 pub use sentence::SentenceEncoder;

@@ -1,12 +1,4 @@
-//! Evaluation measures and significance tests, as plain functions over plain data.
-//!
-//! ```
-//! use lbd_eval::{benjamini_hochberg, ln_hypergeometric_tail};
-//!
-//! // Of 10,000 papers, 50 hold one concept, 100 another, and 10 both.
-//! let p = ln_hypergeometric_tail(10_000, 50, 100, 10).exp();
-//! assert!(benjamini_hochberg(&[p, 0.4])[0] < 1e-9);
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod confusion;
 mod likeness;

@@ -1,17 +1,4 @@
-//! Keyword search over papers: BM25 on tantivy, with phrases, Boolean operators and snippets. And
-//! [vector search](VectorIndex), exact or approximate, and the [`Inspirations`] of an idea.
-//!
-//! ```
-//! use lbd_corpus::Paper;
-//! use lbd_retrieve::{KeywordIndex, Query};
-//!
-//! let papers = ["Fish oils lower blood viscosity", "Oil spills kill fish"].map(Paper::titled);
-//! let index = KeywordIndex::of(&papers)?;
-//!
-//! let found = index.search(&Query::parse(r#""fish oil" NOT spill"#), 10)?;
-//! assert_eq!((found.total, found.hits[0].paper), (1, 0));
-//! # Ok::<(), lbd_retrieve::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod analyzer;
 mod directory;
@@ -25,8 +12,11 @@ mod vector;
 
 pub use index::KeywordIndex;
 pub use inspiration::{Horizon, Inspirations, Origin, Precedent};
+pub use lbd_core as core;
+pub use lbd_corpus as corpus;
 pub use query::Query;
 pub use ranking::{Found, Hit, blend};
+pub use roaring;
 pub use shard::Shard;
 pub use snippet::{Highlighter, Snippet};
 pub use vector::{ExactIndex, Filter, GraphIndex, GraphParams, Neighbour, VectorIndex};

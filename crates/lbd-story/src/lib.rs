@@ -1,25 +1,4 @@
-//! Storytelling (Hossain et al. 2012, "Connecting the Dots between PubMed Abstracts"): a chain of documents from
-//! one to a very different one, in which each is close to the next.
-//!
-//! ```
-//! use lbd_story::{Documents, InvertedIndex, StoryParams, Storyteller};
-//!
-//! let index = InvertedIndex::new(Documents::of_texts([
-//!     "Fish oil and platelets",
-//!     "Platelets and vasospasm",
-//!     "Vasospasm in cold fingers",
-//!     "Parsing with grammars",
-//! ]));
-//! let telling = Storyteller::new(&index).tell(&[[0, 2]], &StoryParams::default())?;
-//!
-//! assert_eq!(telling.stories[0].chain.documents, [0, 1, 2]);
-//! # Ok::<(), lbd_story::Error>(())
-//! ```
-//!
-//! A [`Storyteller`] runs the whole pipeline. Its stages also work alone: [`Documents`] are weighted terms,
-//! [`Successors`] find a document's neighbours, a [`Search`] finds the cheapest chain, and each [`StoryFilter`]
-//! judges it. A function that takes a document's number panics if there is no such document, unless it returns a
-//! [`Result`].
+#![doc = include_str!("../README.md")]
 
 mod charm;
 mod clique;
@@ -47,6 +26,8 @@ pub use documents::{Documents, Weight};
 pub use filter::{ContextOverlap, Sentence, Sentences, StoryFilter, Verdict};
 pub use index::InvertedIndex;
 pub use lattice::{Lattice, LatticeParams};
+pub use lbd_core as core;
+pub use lbd_corpus as corpus;
 pub use pairs::distant_pairs;
 pub use preparation::{is_review, stem_of, words};
 pub use search::{Chain, Rules, Search};

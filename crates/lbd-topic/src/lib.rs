@@ -1,17 +1,4 @@
-//! Topics by [latent Dirichlet allocation](LdaParams), and the [metrics](Metrics) by which MOLIERE ranks a
-//! hypothesis from its topics. Words are known only by number.
-//!
-//! ```
-//! use lbd_topic::{LdaParams, TopicModel};
-//!
-//! let documents = [[0, 1, 0, 1, 0], [2, 3, 2, 3, 2]].repeat(10);
-//! let topics = LdaParams::new(2).sweeps(100).seed(7).fit(&documents)?;
-//!
-//! let mut leading = [0, 1].map(|topic| topics.words(topic)[0].0);
-//! leading.sort();
-//! assert_eq!(leading, [0, 2]);
-//! # Ok::<(), lbd_topic::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod metrics;
 mod model;
@@ -21,6 +8,7 @@ mod poly_multi;
 mod sampler;
 mod walk;
 
+pub use lbd_core as core;
 pub use metrics::{Metric, Metrics, TopicPlace};
 pub use model::Lda;
 pub use params::LdaParams;

@@ -1,22 +1,4 @@
-//! A local web page for [`lbd`], and reports to share.
-//!
-//! A [`Server`] serves one [`Literature`](lbd::Literature) on loopback: the page, and the JSON API that it calls. A [`Report`]
-//! is one answer as a file that opens offline, drawn by the same script.
-//!
-//! ```
-//! use lbd::{ConnectParams, Sample};
-//! use lbd_web::{Report, Server};
-//!
-//! let literature = Sample::literature()?;
-//! let link = literature.connect("migraine", "magnesium", &ConnectParams::default())?;
-//! let html = Report::of(&link, &literature)?.html();
-//! assert!(html.contains("magnesium"));
-//!
-//! let server = Server::new(literature).bind(0)?;
-//! assert!(server.address().ip().is_loopback());
-//! // server.run()?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod api;
 mod assets;
@@ -28,6 +10,7 @@ mod models;
 mod report;
 mod server;
 
+pub use lbd;
 pub use report::{PaperView, Report, Reportable};
 pub use server::{Listening, Server};
 

@@ -1,28 +1,4 @@
-//! Literature-based discovery: find what the scientific literature implies but no paper says.
-//!
-//! A [`Literature`] is a corpus as of a year, with one method for each question. Every answer carries
-//! its evidence as sentences of the papers, and "new" always means new in this corpus.
-//!
-//! ```
-//! use lbd::{ConnectParams, Literature, Paper};
-//!
-//! let titles = [
-//!     "Blood viscosity in Raynaud's disease",
-//!     "Raynaud's disease, cold and blood viscosity",
-//!     "Fish oil lowers blood viscosity",
-//!     "Blood viscosity after a month of fish oil",
-//! ];
-//! let literature = Literature::from_papers(titles.map(Paper::titled))?;
-//! let link = literature.connect("Raynaud disease", "fish oil", &ConnectParams::default())?;
-//!
-//! assert_eq!(link.direct, 0);
-//! assert_eq!(link.bridges[0].concept, "blood viscosity");
-//! # Ok::<(), lbd::Error>(())
-//! ```
-//!
-//! A stored corpus is filled through a [`Transaction`], and opened with [`Literature::open`]. The
-//! `formats` feature, on by default, adds the file readers and writers, and `online` adds `Fetcher`, which
-//! fills a corpus from PubMed, Europe PMC and OpenAlex. `neural` adds the transformer models.
+#![doc = include_str!("../README.md")]
 
 mod cache;
 mod citations;
