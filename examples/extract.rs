@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let paper = Paper { abstract_text: ABSTRACT.into(), ..Paper::titled("Discriminative word alignment") };
     let literature = Literature::from_papers([paper])?;
     let tagger = OnDemand::new(Model::tagger_for(literature.discipline()?), Hub::from_env());
-    let extractors = Extractors { tagger: Arc::new(tagger), prefers_imported: true, full_text: None };
+    let extractors = Extractors::new(Arc::new(tagger));
 
     for found in literature.extract(None, &extractors)? {
         let found = found?;

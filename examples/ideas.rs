@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // `generator` could be a `Chat`, a `TunedT5`, or your own.
     let params = IdeasParams {
         ranker: Some(DualEncoder::load(&DualEncoder::shipped(), &encoder)?),
-        ..IdeasParams::new(Extractors { tagger, prefers_imported: true, full_text: None })
+        ..IdeasParams::new(Extractors::new(tagger))
     };
 
     let question =

@@ -4,12 +4,12 @@
 
 use std::sync::Arc;
 
-use lbd::core::{EmbedError, TextRole, checksum, ndarray::Array2};
+use lbd::core::{checksum, ndarray::Array2};
 use lbd::corpus::text::{lemma, terms};
 use lbd::corpus::{Annotation, Field, Relation};
 use lbd::generation::ideas::{Brief, Draft, Drafts, Generator, Inspiration, Neighbours};
 use lbd::ie::extraction::Imported;
-use lbd::{Embedder, Extractors, IdeasParams, Literature, Paper, Question, generation};
+use lbd::{EmbedError, Embedder, Extractors, IdeasParams, Literature, Paper, Question, TextRole, generation};
 
 const PAPERS: [[&str; 3]; 3] = [
     ["Labels from distant supervision are often noisy.", "reinforcement learning", "relation extraction"],
@@ -70,7 +70,7 @@ fn annotated([problem, method, task]: [&str; 3]) -> Paper {
 
 fn main() -> lbd::Result<()> {
     let literature = Literature::from_papers(PAPERS.map(annotated))?.with_embedder(Arc::new(HashedWords));
-    let extractors = Extractors { tagger: Arc::new(Imported), prefers_imported: true, full_text: None };
+    let extractors = Extractors::new(Arc::new(Imported));
     let params = IdeasParams { generator: Some(Arc::new(Analogy)), ..IdeasParams::new(extractors) };
 
     let question = Question::new("named entity recognition", "Labels from dictionaries are noisy.");

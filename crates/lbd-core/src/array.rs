@@ -17,7 +17,21 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Array<T> {
     items: NonNull<[T]>,
-    owner: Arc<dyn Send + Sync>,
+    owner: Arc<dyn Owner>,
+}
+
+trait Owner: Send + Sync {
+    fn release(&self) {}
+}
+
+impl<T: Send + Sync> Owner for Vec<T> {}
+
+impl Owner for Mmap {
+    #[cfg(unix)]
+    fn release(&self) {
+        // SAFETY: the map is shared and read-only, so each page comes back from the file just as it was.
+        let _ = unsafe { self.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
 }
 
 // SAFETY: an array only hands out shared references to memory that its `Send + Sync` owner holds.
@@ -63,6 +77,11 @@ impl<T> fmt::Debug for Array<T> {
 }
 
 impl<T> Array<T> {
+    /// Takes the whole file that it is mapped from, if any, out of the process's resident memory until it is next read.
+    pub fn release(&self) {
+        self.owner.release();
+    }
+
     /// A part that shares this array's memory, or `None` if `range` is out of bounds.
     pub fn part(&self, range: Range<usize>) -> Option<Self> {
         Some(Self { items: NonNull::from(self.get(range)?), owner: Arc::clone(&self.owner) })
@@ -72,10 +91,13 @@ impl<T> Array<T> {
 impl Array<u8> {
     /// Maps a file that is only ever replaced, never changed in place.
     pub fn map(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(Error::at(path))?;
+        Self::map_open(&File::open(path).map_err(Error::at(path))?, path)
+    }
+
+    pub(crate) fn map_open(file: &File, path: &Path) -> Result<Self> {
         // SAFETY: stored files are renamed into place whole and later unlinked, and neither touches
         // a live map.
-        let owner = Arc::new(unsafe { Mmap::map(&file) }.map_err(Error::at(path))?);
+        let owner = Arc::new(unsafe { Mmap::map(file) }.map_err(Error::at(path))?);
         Ok(Self { items: NonNull::from(&owner[..]), owner })
     }
 

@@ -97,7 +97,17 @@ impl Format {
 
     /// Reads a whole file from `bytes`. `path` only names it in errors.
     pub fn decode<T: Stored>(&self, bytes: &Array<u8>, path: &Path) -> Result<T> {
-        let mut input = SectionReader { file: bytes, position: 0, path };
+        self.decode_checking(bytes, path, usize::MAX)
+    }
+
+    /// Only the sections of under `checked` bytes are compared with their checksums.
+    pub(crate) fn decode_checking<T: Stored>(
+        &self,
+        bytes: &Array<u8>,
+        path: &Path,
+        checked: usize,
+    ) -> Result<T> {
+        let mut input = SectionReader { file: bytes, position: 0, path, checked };
         let [magic, kind, version, sum] = [(); 4].map(|()| input.word());
         if magic? != *MAGIC || u64::from_le_bytes(sum?) != checksum(&bytes[..HEADER_BYTES - 8]) {
             return Err(input.damaged("its header is wrong"));
@@ -177,13 +187,14 @@ pub struct SectionReader<'a> {
     file: &'a Array<u8>,
     position: usize,
     path: &'a Path,
+    checked: usize,
 }
 
 impl SectionReader<'_> {
     /// Reads and checks a section of bytes.
     pub fn bytes(&mut self) -> Result<Array<u8>> {
         let (bytes, sum) = self.section()?;
-        if checksum(&bytes) != sum {
+        if bytes.len() < self.checked && checksum(&bytes) != sum {
             return Err(self.damaged("a checksum does not match"));
         }
         Ok(bytes)

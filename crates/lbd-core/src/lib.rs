@@ -4,6 +4,7 @@
 compile_error!("stored arrays are little-endian");
 
 mod array;
+mod derived;
 mod embedder;
 mod error;
 mod file;
@@ -16,6 +17,7 @@ pub mod vector;
 
 pub use array::Array;
 pub use bytemuck;
+pub use derived::delete_abandoned;
 pub use embedder::{EmbedError, Embedder, TextRole};
 pub use error::{Error, Result};
 pub use file::{Format, SectionReader, SectionWriter, Stored, checksum, fingerprint, write_atomically};

@@ -1,8 +1,12 @@
 //! Rows of differing lengths in two flat arrays.
 
 use bytemuck::Pod;
+use rayon::prelude::*;
 
 use crate::{Array, Result, SectionReader, SectionWriter, Stored};
+
+/// How many rows are made before they are joined to the rest.
+const WAVE: usize = 8192;
 
 /// Immutable rows of differing lengths, stored end to end.
 #[derive(Clone, Debug)]
@@ -34,6 +38,40 @@ impl<T> Ragged<T> {
     /// Every row, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
         (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// The rows end to end.
+    pub fn items(&self) -> &Array<T> {
+        &self.items
+    }
+}
+
+impl<T: Pod + Send + Sync> Ragged<T> {
+    /// Makes the rows in parallel, without holding all of them twice.
+    pub fn from_fn<Row: IntoIterator<Item = T> + Send>(
+        rows: usize,
+        row: impl Fn(usize) -> Row + Sync,
+    ) -> Self {
+        let wave =
+            |first: usize| (first..rows.min(first + WAVE)).into_par_iter().map(&row).collect::<Vec<_>>();
+        (0..rows).step_by(WAVE).flat_map(wave).collect()
+    }
+
+    /// Puts each item into the row that goes with it, in order. It goes over them twice, and so needs no spare memory.
+    ///
+    /// # Panics
+    /// If a row is not below `rows`.
+    pub fn grouped<Items: Iterator<Item = (usize, T)>>(rows: usize, items: impl Fn() -> Items) -> Self {
+        // The start of each row is kept one place on, and has moved to its end once the row is filled.
+        let mut bounds = vec![0u64; rows + 2];
+        items().for_each(|(row, _)| bounds[row + 2] += 1);
+        (1..bounds.len()).for_each(|row| bounds[row] += bounds[row - 1]);
+        let mut all = vec![T::zeroed(); bounds.pop().unwrap_or_default() as usize];
+        items().for_each(|(row, item)| {
+            all[bounds[row + 1] as usize] = item;
+            bounds[row + 1] += 1;
+        });
+        Self { bounds: bounds.into(), items: all.into() }
     }
 }
 
@@ -147,5 +185,24 @@ impl<S: AsRef<str>> FromIterator<S> for Strings {
         let mut builder = RaggedBuilder::default();
         strings.into_iter().for_each(|string| builder.push(string.as_ref().bytes()));
         Self { rows: builder.finish() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_are_grouped_in_order_and_rows_may_be_empty() {
+        let grouped = Ragged::grouped(4, || [(2, 5u8), (0, 6), (2, 7)].into_iter());
+        assert_eq!(Vec::from_iter(grouped.iter()), [&[6][..], &[], &[5, 7], &[]]);
+    }
+
+    #[test]
+    fn rows_made_in_parallel_keep_their_order() {
+        let rows = Ragged::from_fn(2 * WAVE + 1, |row| vec![row; row % 3]);
+        assert!(
+            rows.len() == 2 * WAVE + 1 && rows.iter().enumerate().all(|(at, row)| row == vec![at; at % 3])
+        );
     }
 }

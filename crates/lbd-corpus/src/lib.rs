@@ -2,6 +2,7 @@
 
 mod annotation;
 mod citations;
+mod column;
 mod error;
 #[cfg(feature = "formats")]
 pub mod formats;
@@ -17,11 +18,12 @@ mod store;
 pub mod text;
 
 pub use annotation::{Annotation, Relation};
-pub use citations::{References, resolve_citations, resolve_works};
+pub use citations::{Outlines, References, resolve_citations};
+pub use column::Column;
 pub use error::{Error, Problem, Result};
 pub use heading::QUALIFIERS;
 pub use lbd_core as core;
 pub use paper::{AbstractPart, Citation, Field, Paper, Section};
 pub use scheme::Scheme;
 pub use source::{Record, Sink, Skip, Source};
-pub use store::{Attachment, Batch, Hidden, Place, Report, Scope, Selection, Snapshot, Transaction};
+pub use store::{Attachment, Batch, DERIVED, Hidden, Place, Report, Scope, Selection, Snapshot, Transaction};

@@ -48,6 +48,8 @@ pub enum Record {
         /// The text.
         sections: Vec<Section>,
     },
+    /// What models made of the paper before it: the JSON of its `computed` field. A transaction passes over it.
+    Computed(String),
     /// The records that follow come from another file, whose own ids may repeat earlier ones.
     NextFile,
     /// A record that could not be read.

@@ -89,6 +89,11 @@ impl<'a> Texts<'a> {
         })
     }
 
+    /// Makes room for work that does not read the papers.
+    pub fn release(&self) {
+        self.parts.iter().for_each(|part| part.tokens.items().release());
+    }
+
     pub fn lemma(&self, number: u32) -> &str {
         self.lexicon.get(number as usize)
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use petgraph::graph::{NodeIndex, UnGraph};
+
 /// Works, and the citations between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CitationGraph {
@@ -30,10 +32,12 @@ impl CitationGraph {
     /// assert_eq!(chain.around(|id| id == "a", 2).works, ["a", "b", "c"]);
     /// ```
     pub fn around(&self, is_centre: impl Fn(&str) -> bool, hops: usize) -> Self {
+        let graph = UnGraph::<(), ()>::from_edges(self.edges.iter().map(|&[citing, cited]| (citing, cited)));
         let mut is_near = Vec::from_iter(self.works.iter().map(|id| is_centre(id)));
+        let mut rim: Vec<NodeIndex> = graph.node_indices().filter(|work| is_near[work.index()]).collect();
         for _ in 0..hops {
-            let touching = self.edges.iter().filter(|edge| edge.iter().any(|&work| is_near[work as usize]));
-            Vec::from_iter(touching).into_iter().flatten().for_each(|&work| is_near[work as usize] = true);
+            let next = rim.into_iter().flat_map(|work| graph.neighbors(work));
+            rim = next.filter(|work| !std::mem::replace(&mut is_near[work.index()], true)).collect();
         }
         let kept = self.edges.iter().filter(|edge| edge.iter().all(|&work| is_near[work as usize]));
         Self::of_pairs(kept.map(|edge| edge.map(|work| self.works[work as usize].as_str())))

@@ -1,7 +1,6 @@
 //! Concepts by paper, and papers by concept.
 
 use lbd_core::{Array, ConceptId, Occurrence, Places, Ragged};
-use rayon::prelude::*;
 
 use crate::{PaperSet, Profile};
 
@@ -40,17 +39,17 @@ impl Cooccurrence {
     /// `rows` holds each paper's concepts, sorted and distinct. `quality` rates every concept from 0 to
     /// 1 as a finding; one with 0 is never a bridge.
     pub fn new(rows: Ragged<Occurrence>, quality: Vec<f32>) -> Self {
-        let mut sets = vec![PaperSet::new(); quality.len()];
-        for (row, paper) in rows.iter().zip(0..) {
-            row.iter().for_each(|found| _ = sets[found.concept.index()].try_push(paper));
-        }
-        let counts = sets.iter().map(|papers| papers.len() as u32).collect();
-        let serialize = |papers: PaperSet| {
-            let mut bytes = Vec::with_capacity(papers.serialized_size());
+        let papers = Ragged::grouped(quality.len(), || {
+            rows.iter()
+                .zip(0u32..)
+                .flat_map(|(row, paper)| row.iter().map(move |found| (found.concept.index(), paper)))
+        });
+        let counts = papers.iter().map(|papers| papers.len() as u32).collect();
+        let bitmaps = Ragged::from_fn(papers.len(), |concept| {
+            let (papers, mut bytes) = (PaperSet::from_iter(papers.get(concept)), Vec::new());
             papers.serialize_into(&mut bytes).expect("writing to memory cannot fail");
             bytes
-        };
-        let bitmaps = sets.into_par_iter().map(serialize).collect::<Vec<_>>().into_iter().collect();
+        });
         let total = rows.iter().filter(|row| !row.is_empty()).count() as u32;
         Self { rows, bitmaps, counts, quality: quality.into(), total }
     }

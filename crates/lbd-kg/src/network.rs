@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
 use lbd_core::{ConceptId, Ragged};
-use rayon::prelude::*;
 
 use crate::PaperSet;
 
@@ -54,29 +54,32 @@ impl Network {
     /// Joins the layers. Of several edges between two nodes, the cheapest counts.
     pub fn new(papers: u32, concepts: u32, layers: impl IntoIterator<Item = Layer>) -> Self {
         let network = Self { edges: Ragged::from_iter([[]; 0]), papers, concepts };
-        let mut rows = vec![Vec::new(); papers as usize + 2 * concepts as usize];
-        for Layer { weight, edges } in layers {
+        let scaled = |Layer { weight, edges }| {
             let [least, most] = edges
                 .iter()
                 .fold([f32::MAX, 0.0], |[least, most]: [f32; 2], edge| [least.min(edge.2), most.max(edge.2)]);
-            for (one, other, cost) in edges {
-                let cost = weight
-                    * if most > least {
-                        LEAST_COST + (1.0 - LEAST_COST) * (cost - least) / (most - least)
-                    } else {
-                        cost
-                    };
-                let [one, other] = [one, other].map(|node| network.number(node));
-                rows[one as usize].push(Edge { to: other, cost });
-                rows[other as usize].push(Edge { to: one, cost });
-            }
-        }
-        rows.par_iter_mut().for_each(|row| {
+            let scale = move |cost: f32| match most > least {
+                true => LEAST_COST + (1.0 - LEAST_COST) * (cost - least) / (most - least),
+                false => cost,
+            };
+            let number = |node| network.number(node);
+            edges.into_iter().map(move |(one, other, cost)| ([one, other].map(number), weight * scale(cost)))
+        };
+        let all = Vec::from_iter(layers.into_iter().flat_map(scaled));
+        let rows = Ragged::grouped(papers as usize + 2 * concepts as usize, || {
+            all.iter().flat_map(|&([one, other], cost)| {
+                [(one as usize, Edge { to: other, cost }), (other as usize, Edge { to: one, cost })]
+            })
+        });
+        drop(all);
+        let edges = Ragged::from_fn(rows.len(), |node| {
+            let mut row = rows.get(node).to_vec();
             row.sort_unstable_by_key(|edge| (edge.cost.to_bits(), edge.to));
             // Two nodes that are each other's neighbours were joined twice.
             row.dedup_by_key(|edge| edge.to);
+            row
         });
-        Self { edges: rows.into_iter().collect(), ..network }
+        Self { edges, ..network }
     }
 
     fn number(&self, node: Node) -> u32 {
@@ -101,16 +104,37 @@ impl Network {
     }
 
     /// The cheapest path from any of `from` to any of `to`, with both its ends, and its cost.
+    ///
+    /// It searches from both ends, since a few steps from one reach most of the network.
     pub fn shortest_path(&self, from: &[Node], to: &[Node]) -> Option<(Vec<Node>, f32)> {
-        let (mut search, goals) =
-            (Search::new(self, from), PaperSet::from_iter(to.iter().map(|&node| self.number(node))));
-        let (end, cost) = search.find(|(node, _)| goals.contains(*node))?;
-        let back = std::iter::successors(Some(end), |&node| {
-            Some(search.parents[node as usize]).filter(|&parent| parent != node)
-        });
-        let mut path: Vec<Node> = back.map(|number| self.node(number)).collect();
+        let mut searches = [from, to].map(|starts| Search::new(self, starts));
+        // Each side takes all its starts before either goes further.
+        let mut turns = searches.each_ref().map(|search| -(search.heap.len() as isize));
+        let mut costs: [HashMap<u32, f32>; 2] = Default::default();
+        let mut best = loop {
+            let side = usize::from(turns[1] < turns[0]);
+            let (node, cost) = searches[side].next()?;
+            turns[side] += 1;
+            costs[side].insert(node, cost);
+            if let Some(rest) = costs[1 - side].get(&node) {
+                break (cost + rest, [node; 2]);
+            }
+        };
+        // A cheaper path may join the two sides by an edge that neither has taken.
+        for (&near, &cost) in &costs[0] {
+            for edge in self.edges.get(near as usize) {
+                if cost + edge.cost > best.0 {
+                    break;
+                }
+                let other = costs[1].get(&edge.to).map(|rest| (cost + edge.cost + rest, [near, edge.to]));
+                best = other.filter(|other| *other < best).unwrap_or(best);
+            }
+        }
+        let mut path = Vec::from_iter(searches[0].way_back(best.1[0]));
         path.reverse();
-        Some((path, cost))
+        path.extend(searches[1].way_back(best.1[1]));
+        path.dedup();
+        Some((path.into_iter().map(|number| self.node(number)).collect(), best.0))
     }
 
     /// The union of the `size` papers that are nearest to each node of `path`.
@@ -134,12 +158,15 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(network: &'a Network, starts: &[Node]) -> Self {
-        let heap = starts
-            .iter()
-            .map(|&node| network.number(node))
-            .map(|node| Reverse([0, node, node, 0, UNREACHED]))
-            .collect();
+        let starts = PaperSet::from_iter(starts.iter().map(|&node| network.number(node)));
+        let heap = starts.into_iter().map(|node| Reverse([0, node, node, 0, UNREACHED])).collect();
         Self { network, parents: vec![UNREACHED; network.edges.len()], heap }
+    }
+
+    fn way_back(&self, from: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(from), |&node| {
+            Some(self.parents[node as usize]).filter(|&parent| parent != node)
+        })
     }
 
     fn offer(&mut self, from: u32, cost: f32, first: u32) {

@@ -10,8 +10,6 @@ const DECAY: f32 = 3.0;
 const UNDATED_RECENCY: f32 = 0.3;
 /// A paper that names a subject only in passing counts this much towards its company.
 const IN_PASSING: f32 = 0.25;
-/// A subject's company is counted in at most this many of its papers, evenly spaced.
-const SAMPLED_PAPERS: usize = 2000;
 
 /// The papers of a graph up to some year.
 #[derive(Clone, Debug)]
@@ -83,6 +81,9 @@ pub struct Signals {
 }
 
 impl Period {
+    /// A subject's company is counted in at most this many of its papers, evenly spaced.
+    pub const SAMPLED_PAPERS: usize = 2000;
+
     /// `years` has one entry for each paper. With `until`, later and undated papers are left out.
     pub fn new(graph: &Cooccurrence, years: &[Option<i32>], until: Option<i32>) -> Self {
         let is_within = |year: i32| until.is_none_or(|until| year <= until);
@@ -123,7 +124,7 @@ impl Period {
     /// It costs one pass over the subject's papers.
     pub fn signature(&self, graph: &Cooccurrence, subject: &Subject) -> Signature {
         let papers: PaperSet = subject.papers.iter().filter(|&paper| self.holds(paper)).collect();
-        let step = (papers.len() as usize).div_ceil(SAMPLED_PAPERS).max(1);
+        let step = (papers.len() as usize).div_ceil(Self::SAMPLED_PAPERS).max(1);
         let (mut signature, mut shared, mut sampled) =
             (Signature::default(), HashMap::<u32, (f32, bool)>::default(), 0.0);
         for paper in papers.iter().step_by(step) {
@@ -164,6 +165,7 @@ impl Period {
             .filter(|(concept, _)| self.counts[*concept as usize] > 1)
             .map(company)
             .collect();
+        signature.company.shrink_to_fit();
         signature.company.sort_unstable_by_key(|company| company.concept);
         signature.length = signature.company.iter().map(|company| company.ppmi.powi(2)).sum::<f32>().sqrt();
         let rarity =

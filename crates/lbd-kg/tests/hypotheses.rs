@@ -44,7 +44,7 @@ proptest! {
 
     #[test]
     fn a_trial_holds_all_the_new_links_and_only_unlinked_controls(past in rows(), future in rows()) {
-        let history = History::new(&past, future.clone(), 2);
+        let history = History::new(&past.iter().cloned().collect(), &future.iter().cloned().collect(), 2);
         let trial = history.trial(history.new_links(1000, 1), 1);
         let is_new = |&pair: &[u32; 2]| pair.iter().all(|&item| together(&past, [item; 2]) >= 2) && together(&past, pair) == 0 && together(&future, pair) > 0;
         let expected: BTreeSet<[u32; 2]> = (0..12).flat_map(|c| (0..c).map(move |a| [a, c])).filter(is_new).collect();

@@ -28,16 +28,21 @@ impl KeywordIndex {
     /// Joins shards. With each goes the number by which to call each of its papers; memory is linear in
     /// the largest number.
     pub fn new(shards: Vec<(Shard, Vec<u32>)>) -> Self {
-        let mut numbers: Vec<u32> = shards.iter().flat_map(|(_, numbers)| numbers).copied().collect();
-        numbers.sort_unstable();
-        Self { numbers: numbers.into_iter().collect(), shards }
+        Self { numbers: set_of(shards.iter().flat_map(|(_, numbers)| numbers).copied()), shards }
     }
 
     /// The best `top` papers for `query`.
     pub fn search(&self, query: &Query, top: usize) -> Result<Found> {
+        let (matching, scores) = self.scores(query)?;
+        Ok(Found::best(matching, &scores, top))
+    }
+
+    /// The papers that match `query`, and a score for every number up to the last, which is 0 for the others.
+    pub fn scores(&self, query: &Query) -> Result<(RoaringBitmap, Vec<f32>)> {
         let mut scores = vec![0.0; self.numbers.max().map_or(0, |last| last as usize + 1)];
         let matching = self.evaluate(query, &mut scores)?;
-        Ok(Found::best(matching, &scores, top))
+        (&self.numbers - &matching).iter().for_each(|paper| scores[paper as usize] = 0.0);
+        Ok((matching, scores))
     }
 
     /// The papers in which the words of `phrase` stand together.
@@ -88,7 +93,7 @@ impl KeywordIndex {
         };
         let Some(first) = self.searchers().next() else { return Ok(RoaringBitmap::new()) };
         let weight = query
-            .weight(EnableScoring::enabled_from_statistics_provider(self, first))
+            .weight(EnableScoring::enabled_from_statistics_provider(&Statistics(self), first))
             .map_err(Error::engine)?;
         let mut papers = Vec::new();
         for (shard, numbers) in &self.shards {
@@ -104,8 +109,7 @@ impl KeywordIndex {
                 .try_for_each(|segment| weight.for_each(segment, &mut add))
                 .map_err(Error::engine)?;
         }
-        papers.sort_unstable();
-        Ok(papers.into_iter().collect())
+        Ok(set_of(papers))
     }
 
     fn searchers(&self) -> impl Iterator<Item = &Searcher> {
@@ -113,18 +117,30 @@ impl KeywordIndex {
     }
 }
 
-#[doc(hidden)]
-impl Bm25StatisticsProvider for KeywordIndex {
+/// By way of plain bits, which take numbers in any order.
+fn set_of(numbers: impl IntoIterator<Item = u32>) -> RoaringBitmap {
+    let mut bits = Vec::new();
+    for number in numbers {
+        bits.resize(bits.len().max(number as usize / 8 + 1), 0);
+        bits[number as usize / 8] |= 1 << (number % 8);
+    }
+    RoaringBitmap::from_lsb0_bytes(0, &bits)
+}
+
+/// Of all the shards together.
+struct Statistics<'a>(&'a KeywordIndex);
+
+impl Bm25StatisticsProvider for Statistics<'_> {
     fn total_num_tokens(&self, field: Field) -> tantivy::Result<u64> {
-        self.searchers().map(|searcher| searcher.total_num_tokens(field)).sum()
+        self.0.searchers().map(|searcher| searcher.total_num_tokens(field)).sum()
     }
 
     fn total_num_docs(&self) -> tantivy::Result<u64> {
-        self.searchers().map(Searcher::total_num_docs).sum()
+        self.0.searchers().map(Searcher::total_num_docs).sum()
     }
 
     fn doc_freq(&self, term: &Term) -> tantivy::Result<u64> {
-        self.searchers().map(|searcher| searcher.doc_freq(term)).sum()
+        self.0.searchers().map(|searcher| searcher.doc_freq(term)).sum()
     }
 }
 

@@ -73,7 +73,8 @@ impl Documents {
                 Weight { term, weight: (1.0 + (count as f32).ln()) * idf[term as usize] }
             }))
         };
-        let vectors: Ragged<Weight> = places.par_iter().map(weigh).collect::<Vec<_>>().into_iter().collect();
+        let vectors = Ragged::from_fn(places.len(), |document| weigh(&places[document]));
+        batches.iter().for_each(|batch| batch.rows.items().release());
         let mut lexicon = Vec::from_iter(numbers);
         lexicon.par_sort_unstable();
         Self {
@@ -82,6 +83,31 @@ impl Documents {
             stems: lexicon.iter().map(|(stem, _)| stem).collect(),
             terms: lexicon.iter().map(|(_, term)| *term).collect(),
             frequencies: ranked.iter().map(|(_, count)| *count).take_while(|&count| count > 1).collect(),
+        }
+    }
+
+    /// Only `members`, numbered by their positions, at the same distances. It knows no word's term.
+    pub(crate) fn among(&self, members: &[u32]) -> Self {
+        let mut counts = HashMap::<u32, u32>::default();
+        members
+            .iter()
+            .flat_map(|&it| self.shareable(it))
+            .for_each(|found| *counts.entry(found.term).or_default() += 1);
+        let mut ranked = Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > 1));
+        ranked.sort_unstable_by_key(|&(term, count)| (Reverse(count), term));
+        let numbers: HashMap<u32, u32> = ranked.iter().map(|(term, _)| *term).zip(0..).collect();
+        let vectors = Ragged::from_fn(members.len(), |at| {
+            let renumber = |found: &Weight| Some(Weight { term: *numbers.get(&found.term)?, ..*found });
+            let mut vector = Vec::from_iter(self.shareable(members[at]).iter().filter_map(renumber));
+            vector.sort_unstable_by_key(|found| found.term);
+            vector
+        });
+        Self {
+            vectors,
+            sums: members.iter().map(|&member| self.sums[member as usize]).collect(),
+            stems: Strings::from_iter([""; 0]),
+            terms: Array::default(),
+            frequencies: ranked.iter().map(|(_, count)| *count).collect(),
         }
     }
 
@@ -177,12 +203,11 @@ impl Probe<'_> {
     /// Equal to [`Documents::distance`], bit for bit.
     #[inline]
     pub fn distance(&self, other: u32) -> f32 {
-        let vector = self.documents.vector(other).iter();
-        let lesser = vector.map_while(|found| {
-            self.weights
-                .get(found.term as usize)
-                .map(|&own| if own < found.weight { own } else { found.weight })
-        });
-        self.documents.distance_by([self.document, other], lesser.sum())
+        let mut overlap = 0.0;
+        for found in self.documents.vector(other) {
+            let Some(&own) = self.weights.get(found.term as usize) else { break };
+            overlap += if own < found.weight { own } else { found.weight };
+        }
+        self.documents.distance_by([self.document, other], overlap)
     }
 }

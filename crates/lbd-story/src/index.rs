@@ -1,5 +1,7 @@
 //! Exact neighbours, from an inverted index.
 
+use std::cmp::Reverse;
+
 use lbd_core::vector::{prefetch, vectorized};
 use lbd_core::{Array, Ragged};
 
@@ -24,6 +26,7 @@ const SELECTIVE: f32 = 0.2;
 #[derive(Clone, Debug)]
 pub struct InvertedIndex {
     documents: Documents,
+
     /// One for each of the first terms, padded to whole blocks.
     columns: Ragged<u8>,
     /// For each later term, its documents and their levels.
@@ -43,24 +46,48 @@ impl InvertedIndex {
     pub fn new(documents: Documents) -> Self {
         let (padded, frequencies) = (documents.len().next_multiple_of(BLOCK), &documents.frequencies);
         let dense = frequencies.partition_point(|&count| count as usize * DENSE > padded);
+        let weights = || {
+            (0..documents.len() as u32)
+                .flat_map(|at| documents.shareable(at).iter().map(move |found| (at, found)))
+        };
         let mut columns = vec![vec![0; padded]; dense];
-        let mut lists =
-            Vec::from_iter(frequencies[dense..].iter().map(|&count| Vec::with_capacity(count as usize)));
-        for document in 0..documents.len() as u32 {
-            for found in documents.shareable(document) {
-                match (found.term as usize).checked_sub(dense) {
-                    None => columns[found.term as usize][document as usize] = level(found.weight),
-                    Some(list) => lists[list].push((document, level(found.weight))),
-                }
-            }
-        }
+        let common = weights().filter(|(_, found)| (found.term as usize) < dense);
+        common.for_each(|(at, found)| columns[found.term as usize][at as usize] = level(found.weight));
+        let rare = || {
+            weights().filter_map(|(at, found)| Some(((found.term as usize).checked_sub(dense)?, at, found)))
+        };
+        let lists = frequencies.len() - dense;
+
+        let (postings, levels) = rayon::join(
+            || Ragged::grouped(lists, || rare().map(|(list, at, _)| (list, at))),
+            || Ragged::grouped(lists, || rare().map(|(list, _, found)| (list, level(found.weight)))),
+        );
         Self {
             columns: columns.into_iter().collect(),
-            postings: lists.iter().map(|list| list.iter().map(|posting| posting.0)).collect(),
-            levels: lists.iter().map(|list| list.iter().map(|posting| posting.1)).collect(),
+            postings,
+            levels,
             sums: documents.sums.iter().copied().chain(std::iter::repeat(f32::MAX)).take(padded).collect(),
             documents,
         }
+    }
+
+    /// About the `count` documents that are nearest to `from`, by their bounds, the nearest first.
+    pub(crate) fn likeliest(&self, from: u32, count: usize) -> Vec<u32> {
+        let bounds = vectorized(
+            #[inline(always)]
+            || self.bounds(self.documents.shareable(from)),
+        );
+        // The bits of floats that are not negative sort as they do.
+        let nearness =
+            |at: usize| (f32::from(bounds[at]) / (self.sums[from as usize] + self.sums[at])).to_bits();
+        // A sample shows how near is near enough, which saves sorting all.
+        let mut sample = Vec::from_iter((0..bounds.len()).step_by(BLOCK).map(nearness));
+        sample.sort_unstable_by_key(|&nearness| Reverse(nearness));
+        let least = sample.get(count / BLOCK).map_or(1, |&least| least.max(1));
+        let near = (0..self.documents.len()).map(|at| (Reverse(nearness(at)), at as u32));
+        let mut found = Vec::from_iter(near.filter(|(nearness, _)| nearness.0 >= least));
+        found.sort_unstable();
+        found.into_iter().take(count).map(|(_, document)| document).collect()
     }
 
     /// What it indexes.
@@ -90,13 +117,17 @@ impl InvertedIndex {
             // A short group is filled up with columns that add nothing.
             let owns: [u8; GROUP] =
                 std::array::from_fn(|at| group.get(at).map_or(0, |found| level(found.weight)));
-            let columns: [&[u8]; GROUP] = std::array::from_fn(|at| {
-                &self.columns.get(group[at % group.len()].term as usize)[..bounds.len()]
-            });
-            for (document, bound) in bounds.iter_mut().enumerate() {
-                *bound = bound.saturating_add(
-                    (0..GROUP).map(|at| u16::from(columns[at][document].min(owns[at]))).sum(),
-                );
+            let mut columns: [&[u8]; GROUP] = [&[]; GROUP];
+            for at in 0..GROUP {
+                columns[at] = &self.columns.get(group[at % group.len()].term as usize)[..bounds.len()];
+            }
+            // Plain loops, since an iterator that is not inlined here is a tenth as fast.
+            for document in 0..bounds.len() {
+                let mut sum = 0;
+                for at in 0..GROUP {
+                    sum += u16::from(columns[at][document].min(owns[at]));
+                }
+                bounds[document] = bounds[document].saturating_add(sum);
             }
         }
         for found in rare {

@@ -12,6 +12,7 @@ mod index;
 mod lattice;
 mod pairs;
 mod preparation;
+mod region;
 mod search;
 mod significance;
 mod steps;

@@ -2,12 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
 use crate::documents::Probe;
 use crate::steps::Steps;
 use crate::{Documents, Error, Neighbour, Result, Successors};
+
+const REMEMBERED_DISTANCES: usize = 8 << 20;
 
 /// What each step of a chain must satisfy.
 #[derive(Clone, Copy, Debug)]
@@ -51,11 +55,31 @@ pub(crate) struct Detour {
 pub struct Search<'a> {
     documents: &'a Documents,
     steps: Steps<'a>,
+    ceiling: f64,
+    goals: Mutex<HashMap<u32, Arc<Goal<'a>>>>,
+}
+
+/// An end of chains. Many pairs share one, so it remembers how far each document is.
+struct Goal<'a> {
+    probe: Probe<'a>,
+    /// The complement of each distance's bits, so that 0 means unknown.
+    distances: Vec<AtomicU32>,
+}
+
+impl Goal<'_> {
+    #[inline]
+    fn distance(&self, document: u32) -> f32 {
+        let known = &self.distances[document as usize];
+        if known.load(Relaxed) == 0 {
+            known.store(!self.probe.distance(document).to_bits(), Relaxed);
+        }
+        f32::from_bits(!known.load(Relaxed))
+    }
 }
 
 /// The search from one end.
 struct Side<'a> {
-    goal: Probe<'a>,
+    goal: Arc<Goal<'a>>,
     /// The cost of the best way to each document, and the document before it.
     reached: HashMap<u32, (f64, u32)>,
     /// The bits of an estimated whole cost, which sort as it does; the document; and the steps to it.
@@ -111,13 +135,23 @@ impl<'a> Search<'a> {
         if let Some((_, name, range)) = checks.into_iter().find(|(is_sound, ..)| !is_sound) {
             return Err(Error::Parameter { name, range });
         }
-        Ok(Self { documents, steps: Steps::new(documents, successors, rules) })
+        Ok(Self {
+            documents,
+            steps: Steps::new(documents, successors, rules),
+            ceiling: f64::INFINITY,
+            goals: Mutex::default(),
+        })
     }
 
     /// Keeps `documents` out of every clique.
     pub fn avoiding(mut self, documents: impl IntoIterator<Item = u32>) -> Self {
         self.steps.avoided.extend(documents);
         self
+    }
+
+    /// Finds only chains that cost less than `ceiling`, and so gives up sooner.
+    pub fn below(self, ceiling: f64) -> Self {
+        Self { ceiling, ..self }
     }
 
     /// The cheapest chain, if there is one.
@@ -140,16 +174,27 @@ impl<'a> Search<'a> {
         })
     }
 
+    fn goal(&self, document: u32) -> Arc<Goal<'a>> {
+        let mut goals = self.goals.lock().unwrap_or_else(PoisonError::into_inner);
+        if goals.len() * self.documents.len() > REMEMBERED_DISTANCES {
+            goals.clear();
+        }
+        let distances = || (0..self.documents.len()).map(|_| AtomicU32::new(0)).collect();
+        let new = || Arc::new(Goal { probe: self.documents.probe(document), distances: distances() });
+        Arc::clone(goals.entry(document).or_insert_with(new))
+    }
+
     fn cheapest(&self, ends: [u32; 2], detour: &Detour) -> Option<Vec<u32>> {
         let mut sides = [0, 1].map(|side| {
-            let goal = self.documents.probe(ends[1 - side]);
+            let goal = self.goal(ends[1 - side]);
             let mut started =
                 Side { goal, reached: HashMap::default(), open: BinaryHeap::new(), widths: Vec::new() };
             started.reach(ends[side], 0.0, ends[side], 0);
             started
         });
         let is_two_sided = self.steps.are_symmetric();
-        let (mut best, mut meeting, mut closed) = (sides[1].cost(ends[0]), ends[0], HashSet::default());
+        let (mut best, mut meeting, mut closed) =
+            (sides[1].cost(ends[0]).min(self.ceiling), ends[0], HashSet::default());
         while sides.iter().all(|side| side.least_estimate() < best) {
             let [one, other] = &mut sides;
             let (side, far) =
@@ -173,7 +218,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        best.is_finite().then(|| {
+        (best < self.ceiling).then(|| {
             let mut documents = Vec::from_iter(sides[0].way_back(meeting));
             documents.reverse();
             documents.extend(sides[1].way_back(meeting).skip(1));

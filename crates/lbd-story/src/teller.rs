@@ -5,6 +5,7 @@ use lbd_core::{Progress, Silent, Stage};
 use lbd_eval::benjamini_hochberg;
 use rayon::prelude::*;
 
+use crate::region::{Region, Within};
 use crate::search::Detour;
 use crate::{
     Chain, Dispersion, Error, InvertedIndex, Result, Rules, Search, Significance, StoryFilter, Successors,
@@ -23,6 +24,9 @@ const CLOSENESS: f32 = 2.0;
 const SEARCHES: usize = 600;
 const SEARCHES_PER_PAIR: usize = 40;
 
+/// With many pairs, each threshold is first tried on about this many.
+const PILOT: usize = 150;
+
 /// The settings of [`Storyteller::tell`].
 #[derive(Clone, Copy, Debug)]
 pub struct StoryParams {
@@ -34,6 +38,10 @@ pub struct StoryParams {
     pub branching: Option<usize>,
     /// The greatest p-value and q-value of a story that is kept. With `None`, all are kept.
     pub significance: Option<f64>,
+    /// The most documents that are searched in full. With more, and the index's own successors, stories keep to a region.
+    pub largest_searched: usize,
+    /// About how many documents that region has. They are the nearest to the stories' ends.
+    pub region: usize,
     /// How many stories to give.
     pub top: usize,
     /// The seed of the draws.
@@ -42,7 +50,16 @@ pub struct StoryParams {
 
 impl Default for StoryParams {
     fn default() -> Self {
-        Self { theta: None, clique: 2, branching: None, significance: None, top: 3, seed: 0 }
+        Self {
+            theta: None,
+            clique: 2,
+            branching: None,
+            significance: None,
+            largest_searched: 50_000,
+            region: 8000,
+            top: 3,
+            seed: 0,
+        }
     }
 }
 
@@ -68,6 +85,8 @@ pub struct Story {
 pub struct Telling {
     /// The threshold that was used.
     pub theta: f32,
+    /// How many documents the search could use.
+    pub searched: usize,
     /// The best stories that are distinct: under half of a story's documents are in better ones.
     pub stories: Vec<Story>,
     /// Each stage's name, and how many chains were left after it. The first is "search".
@@ -81,10 +100,17 @@ pub struct Telling {
 #[derive(Clone)]
 pub struct Storyteller<'a> {
     index: &'a InvertedIndex,
-    successors: &'a dyn Successors,
+    successors: Option<&'a dyn Successors>,
     filters: Vec<&'a dyn StoryFilter>,
     avoided: &'a [u32],
     progress: &'a dyn Progress,
+}
+
+/// The searches at one threshold, which remember the neighbours that they work out.
+struct Round<'a> {
+    theta: f32,
+    search: Search<'a>,
+    significance: Significance<'a>,
 }
 
 struct Judged {
@@ -97,12 +123,12 @@ struct Judged {
 impl<'a> Storyteller<'a> {
     /// With exact successors and no filter.
     pub fn new(index: &'a InvertedIndex) -> Self {
-        Self { index, successors: index, filters: Vec::new(), avoided: &[], progress: &Silent }
+        Self { index, successors: None, filters: Vec::new(), avoided: &[], progress: &Silent }
     }
 
     /// Finds neighbours in another way.
     pub fn successors(self, successors: &'a dyn Successors) -> Self {
-        Self { successors, ..self }
+        Self { successors: Some(successors), ..self }
     }
 
     /// Adds a filter after the others.
@@ -128,31 +154,71 @@ impl<'a> Storyteller<'a> {
         if let Some(&document) = pairs.as_flattened().iter().find(is_unknown) {
             return Err(Error::UnknownDocument { document });
         }
-        let (mut readable, mut best) = self.tell_at(params.theta.unwrap_or(THETAS[0]), pairs, params)?;
-        let wanted = pairs.len().div_ceil(PAIRS_PER_READABLE);
-        let reach = |telling: &Telling| telling.stages.iter().filter(|(_, left)| *left > 0).count();
-        for &theta in THETAS[1..].iter().filter(|_| params.theta.is_none()) {
-            if readable >= wanted {
-                break;
-            }
-            let (more, next) = self.tell_at(theta, pairs, params)?;
-            if more > readable || (best.stories.is_empty() && reach(&next) >= reach(&best)) {
-                (readable, best) = (more, next);
-            }
+        if self.successors.is_some() || self.index.documents().len() <= params.largest_searched {
+            return self.tell_at_best(pairs, params);
         }
-        Ok(best)
+        let region = Region::around(self.index, pairs, params.region);
+        let filters = Vec::from_iter(self.filters.iter().map(|&filter| Within(&region, filter)));
+        let teller = Storyteller {
+            index: &region.index,
+            filters: filters.iter().map(|filter| filter as _).collect(),
+            avoided: &Vec::from_iter(self.avoided.iter().filter_map(|&document| region.number(document))),
+            ..*self
+        };
+        let pairs = pairs.iter().filter_map(|&[from, to]| Some([region.number(from)?, region.number(to)?]));
+        let mut telling = teller.tell_at_best(&Vec::from_iter(pairs), params)?;
+        for Story { chain: Chain { documents, support, .. }, .. } in &mut telling.stories {
+            let all = documents.iter_mut().chain(support.iter_mut().flatten());
+            all.for_each(|document| *document = region.members[*document as usize]);
+        }
+        Ok(telling)
+    }
+
+    fn tell_at_best(&self, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
+        let searches = (SEARCHES / pairs.len().max(1)).clamp(1, SEARCHES_PER_PAIR);
+        let wanted = pairs.len().div_ceil(PAIRS_PER_READABLE);
+        let tell =
+            |theta, pairs| self.tell_at(&self.round(theta, f64::INFINITY, params)?, pairs, searches, params);
+        if let Some(theta) = params.theta {
+            return Ok(tell(theta, pairs)?.1);
+        }
+        if searches > 1 {
+            return strictest(wanted, |theta| tell(theta, pairs));
+        }
+        // Most of the cost of many pairs is in thresholds that give nothing, and in chains that are too long to read.
+        let pilot = Vec::from_iter(pairs.iter().copied().step_by(pairs.len() / PILOT));
+        let best = strictest(wanted, |theta| {
+            let round = self.round(theta, (READABLE - 1) as f64 * f64::from(theta), params)?;
+            match self.tell_at(&round, &pilot, 1, params)? {
+                nothing @ (0, _) => Ok(nothing),
+                _ => self.tell_at(&round, pairs, 1, params),
+            }
+        })?;
+        if best.stories.is_empty() { strictest(1, |theta| tell(theta, &pilot)) } else { Ok(best) }
+    }
+
+    fn round(&self, theta: f32, ceiling: f64, params: &StoryParams) -> Result<Round<'_>> {
+        let rules = Rules { theta, clique: params.clique, branching: params.branching };
+        let search = Search::new(self.index.documents(), self.successors.unwrap_or(self.index), rules)?;
+        Ok(Round {
+            theta,
+            search: search.avoiding(self.avoided.iter().copied()).below(ceiling),
+            significance: Significance::new(self.index, rules, params.seed),
+        })
     }
 
     /// With the number of readable stories that passed.
-    fn tell_at(&self, theta: f32, pairs: &[[u32; 2]], params: &StoryParams) -> Result<(usize, Telling)> {
-        let (documents, rules) =
-            (self.index.documents(), Rules { theta, clique: params.clique, branching: params.branching });
-        let search = Search::new(documents, self.successors, rules)?.avoiding(self.avoided.iter().copied());
+    fn tell_at(
+        &self,
+        &Round { theta, ref search, ref significance }: &Round<'_>,
+        pairs: &[[u32; 2]],
+        searches: usize,
+        params: &StoryParams,
+    ) -> Result<(usize, Telling)> {
+        let documents = self.index.documents();
         let stage = Stage::begin(self.progress, &format!("Searching at θ {theta}"), pairs.len());
-        let searches = (SEARCHES / pairs.len().max(1)).clamp(1, SEARCHES_PER_PAIR);
-        let significance = Significance::new(self.index, rules, params.seed);
         let chains = |&pair: &[u32; 2]| {
-            let chains = self.chains(&search, pair, searches, params);
+            let chains = self.chains(search, pair, searches, params);
             let tested: Vec<_> = chains
                 .into_iter()
                 .map(|found| (significance.of_chain(&found.chain.documents), found))
@@ -194,7 +260,10 @@ impl<'a> Storyteller<'a> {
             }
         };
         let best = left.into_iter().filter(|&at| is_distinct(&found[at].chain.documents)).take(params.top);
-        Ok((readable, Telling { theta, stories: best.map(story).collect(), stages }))
+        Ok((
+            readable,
+            Telling { theta, searched: documents.len(), stories: best.map(story).collect(), stages },
+        ))
     }
 
     /// The chains of one pair, until enough have passed the filters.
@@ -232,6 +301,22 @@ impl<'a> Storyteller<'a> {
         }
         found
     }
+}
+
+/// The telling at the first threshold that has `wanted` readable stories, or else the one that came nearest.
+fn strictest(wanted: usize, tell_at: impl Fn(f32) -> Result<(usize, Telling)>) -> Result<Telling> {
+    let (mut readable, mut best) = tell_at(THETAS[0])?;
+    let reach = |telling: &Telling| telling.stages.iter().filter(|(_, left)| *left > 0).count();
+    for &theta in &THETAS[1..] {
+        if readable >= wanted {
+            break;
+        }
+        let (more, next) = tell_at(theta)?;
+        if more > readable || (best.stories.is_empty() && reach(&next) >= reach(&best)) {
+            (readable, best) = (more, next);
+        }
+    }
+    Ok(best)
 }
 
 /// Accepts a story if under half of its documents are in those accepted before. An end that all pairs share does not count.

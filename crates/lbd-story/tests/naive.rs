@@ -95,6 +95,8 @@ proptest! {
         for successors in [&index as &dyn Successors, &OneWay(&index)] {
             let found = Search::new(&documents, successors, rules)?.chain(0, 1).map(|chain| chain.cost);
             prop_assert!(found.is_some() == expected.is_some() && (found.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 1e-5);
+            let cheap = Search::new(&documents, successors, rules)?.below(2.0).chain(0, 1).map(|chain| chain.cost);
+            prop_assert_eq!(cheap.is_some(), found.is_some_and(|cost| cost < 2.0));
         }
     }
 

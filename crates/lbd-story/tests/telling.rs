@@ -134,3 +134,18 @@ fn clusters_follow_the_subjects() {
     let clusters = Clusters::of(&Documents::of_texts(texts), 0);
     assert_eq!((clusters.count(), clusters.crossed(&[0, 3, 6]), clusters.crossed(&[0, 1, 2, 3])), (3, 1, 3));
 }
+
+#[test]
+fn in_a_large_corpus_stories_keep_to_the_documents_nearest_their_ends() {
+    let far = (0..300).map(|number| format!("w{number} w{}", number + 1));
+    let near = ["cod eel", "oak elm", "cod oak", "eel ant", "ant elm"].map(String::from);
+    let index = InvertedIndex::new(Documents::of_texts(far.chain(near)));
+    let tell = |largest_searched, region| {
+        let params = StoryParams { largest_searched, region, ..StoryParams::default() };
+        Storyteller::new(&index).tell(&[[300, 301]], &params).unwrap()
+    };
+    let [whole, wide, narrow] = [tell(305, 0), tell(304, 100), tell(304, 2)];
+    assert_eq!((whole.searched, wide.searched), (305, 5));
+    assert!(paths(&whole).len() == 2 && paths(&wide) == paths(&whole));
+    assert!(narrow.searched < 5 && paths(&narrow).len() < 2);
+}

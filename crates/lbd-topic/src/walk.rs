@@ -1,6 +1,8 @@
 //! The walk from A to C among the topics.
 
 use lbd_core::vector::distance;
+use petgraph::algo::{bellman_ford, has_path_connecting};
+use petgraph::graph::{UnGraph, node_index};
 
 const FIRST_NEIGHBOURS: usize = 3;
 
@@ -10,12 +12,14 @@ pub(crate) fn betweenness(points: &[&[f32]]) -> Option<f32> {
     let count = points.len();
     let distances: Vec<Vec<f32>> =
         points.iter().map(|one| points.iter().map(|other| distance(one, other)).collect()).collect();
-    let next = (FIRST_NEIGHBOURS..=count.max(FIRST_NEIGHBOURS))
-        .map(|neighbours| first_steps(&distances, neighbours))
-        .find(|next| next[0][1].is_some())?;
+    let graph = (FIRST_NEIGHBOURS..=count.max(FIRST_NEIGHBOURS))
+        .map(|neighbours| nearest_graph(&distances, neighbours))
+        .find(|graph| has_path_connecting(graph, node_index(0), node_index(1), None))?;
+    let towards = graph.node_indices().map(|to| Some(bellman_ford(&graph, to).ok()?.predecessors));
+    let towards = towards.collect::<Option<Vec<_>>>()?;
     let walk = |from: usize, to: usize| {
-        let next = &next;
-        std::iter::successors(Some(from), move |&at| next[at][to].filter(|_| at != to)).take(count)
+        let next = &towards[to];
+        std::iter::successors(Some(from), move |&at| Some(next[at]?.index())).take(count)
     };
     let mut passes = vec![0.0; count];
     for (from, to) in (0..count).flat_map(|from| (0..from).map(move |to| (from, to))) {
@@ -25,25 +29,11 @@ pub(crate) fn betweenness(points: &[&[f32]]) -> Option<f32> {
     Some(walk(0, 1).map(|at| passes[at] / others).sum::<f32>() / walk(0, 1).count() as f32)
 }
 
-/// The first step of the shortest walk between each two points, by Floyd and Warshall's algorithm.
-fn first_steps(distances: &[Vec<f32>], neighbours: usize) -> Vec<Vec<Option<usize>>> {
-    let count = distances.len();
-    let (mut lengths, mut next) = (vec![vec![f32::INFINITY; count]; count], vec![vec![None; count]; count]);
-    for (one, row) in distances.iter().enumerate() {
-        let mut others: Vec<usize> = (0..count).filter(|&other| other != one).collect();
+fn nearest_graph(distances: &[Vec<f32>], neighbours: usize) -> UnGraph<(), f32> {
+    let edges = distances.iter().enumerate().flat_map(|(one, row)| {
+        let mut others: Vec<usize> = (0..row.len()).filter(|&other| other != one).collect();
         others.sort_by(|&first, &second| row[first].total_cmp(&row[second]));
-        for other in others.into_iter().take(neighbours).chain([one]) {
-            (lengths[one][other], lengths[other][one]) = (row[other], row[other]);
-            (next[one][other], next[other][one]) = (Some(other), Some(one));
-        }
-    }
-    for via in 0..count {
-        for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-            let length = lengths[from][via] + lengths[via][to];
-            if length < lengths[from][to] {
-                (lengths[from][to], next[from][to]) = (length, next[from][via]);
-            }
-        }
-    }
-    next
+        others.into_iter().take(neighbours).map(move |other| (one as u32, other as u32, row[other]))
+    });
+    UnGraph::from_edges(edges)
 }

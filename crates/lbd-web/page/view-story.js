@@ -85,7 +85,7 @@ export const story = {
   ],
   title: ({ from, to }) => `From ${named(from)} to ${named(to)}`,
   draw(answer) {
-    const { from, to, stories, theta, clique, pairs, usable_papers, stages, notes, corpus } = answer;
+    const { from, to, stories, theta, clique, pairs, usable_papers, searched_papers, stages, notes, corpus } = answer;
     const left = stages.map((stage) => `${stage.name} ${grouped(stage.stories)}`).join(", ");
     return [
       h(
@@ -102,6 +102,7 @@ export const story = {
         "p",
         { class: "quiet" },
         `Of the ${extent(corpus)}, ${grouped(usable_papers)} have an abstract and are not reviews. `,
+        searched_papers < usable_papers && `The search kept to the ${grouped(searched_papers)} nearest the ends. `,
         `Tried ${counted(pairs, "pair")} of a first and a last paper, with θ ${theta} and cliques of ${clique}. Stories left after each stage: ${left}.`,
       ),
     ];

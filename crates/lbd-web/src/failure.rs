@@ -30,10 +30,6 @@ impl Failure {
         Self { status, error: message.into(), unknown: None }
     }
 
-    pub fn message(self) -> String {
-        self.error
-    }
-
     /// Says what happened before it.
     pub fn after(self, news: &str) -> Self {
         Self { error: format!("{news}: {}", self.error), ..self }

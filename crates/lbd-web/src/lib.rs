@@ -6,7 +6,7 @@ mod corpus;
 mod failure;
 mod guard;
 mod jobs;
-mod models;
+
 mod report;
 mod server;
 

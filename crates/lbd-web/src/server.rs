@@ -13,7 +13,7 @@ use lbd::nn::Hub;
 use crate::api::{self, App};
 use crate::corpus::Corpus;
 use crate::jobs::Jobs;
-use crate::models::Models;
+
 use crate::{Error, Result, assets, guard};
 
 /// The settings of a server. No request can change them.
@@ -60,7 +60,8 @@ impl Server {
         let app = App {
             corpus: Corpus::new(self.literature)?,
             jobs: Jobs::new()?,
-            models: Models::new(self.hub, self.generator),
+            models: lbd::Models::new(self.hub, None),
+            generator: self.generator,
             services: self.services,
         };
         let router = Router::new()

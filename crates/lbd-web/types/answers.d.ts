@@ -166,6 +166,7 @@ interface Stories extends Noted {
   clique: number;
   stories: Story[];
   usable_papers: number;
+  searched_papers: number;
   pairs: number;
   stages: { name: string; stories: number }[];
 }

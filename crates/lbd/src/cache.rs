@@ -4,17 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lbd_core::{Format, Stored, fingerprint};
+use lbd_core::{Format, Stored, delete_abandoned, fingerprint};
+pub(crate) use lbd_corpus::DERIVED;
 use lbd_corpus::{Batch, Snapshot};
 
 use crate::Result;
 
-/// The folder, in a corpus, of what may be deleted at any time.
-pub(crate) const DERIVED: &str = "derived";
 /// Raise it with any change to what an index would hold, such as to a word list or a score.
-const RECIPE: u32 = 3;
-/// A temporary file this old was left by a process that was killed.
-const ABANDONED: Duration = Duration::from_secs(3600);
+const RECIPE: u32 = 4;
 
 /// A file is named `OWNER-KEY`. The owner is the batch or the state of the corpus that it came from,
 /// and the key is a hash of everything else that it depends on.
@@ -31,6 +28,16 @@ pub(crate) struct Entry<'a> {
     cache: &'a Cache,
     format: Format,
     path: Option<PathBuf>,
+}
+
+/// The folder of one `kind` of models' results, which outlive every commit.
+pub(crate) fn of_models(corpus: &Path, kind: &str) -> PathBuf {
+    corpus.join(DERIVED).join(kind)
+}
+
+/// That of one model, within it.
+pub(crate) fn of_model(corpus: &Path, kind: &str, id: &str) -> PathBuf {
+    of_models(corpus, kind).join(format!("{:032x}", fingerprint(id.as_bytes())))
 }
 
 impl Cache {
@@ -56,14 +63,9 @@ impl Cache {
         self.entry(batch.name(), format, inputs)
     }
 
-    /// The folder of one `kind` of models' results, which outlive every commit.
-    pub fn of_models(&self, kind: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(kind))
-    }
-
-    /// That of one model, within it.
+    /// The folder of one model's results of one `kind`.
     pub fn of_model(&self, kind: &str, id: &str) -> Option<PathBuf> {
-        Some(self.of_models(kind)?.join(format!("{:032x}", fingerprint(id.as_bytes()))))
+        Some(of_model(self.corpus()?, kind, id))
     }
 
     fn entry(&self, owner: &str, format: Format, inputs: &[u8]) -> Entry<'_> {
@@ -77,17 +79,13 @@ impl Cache {
     }
 
     fn delete_stale(&self, folder: &Path) {
+        delete_abandoned(folder, Duration::from_hours(1));
         for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let name = file.file_name().to_string_lossy().into_owned();
-            let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
-            let is_stale = match name.split_once('-') {
-                Some((owner, _)) => {
-                    owner.len() == self.state.len()
-                        && owner != self.state
-                        && !self.batches.iter().any(|batch| batch == owner)
-                }
-                None => name.starts_with(".tmp") && age().is_some_and(|age| age > ABANDONED),
-            };
+            let is_stale = file.file_name().to_string_lossy().split_once('-').is_some_and(|(owner, _)| {
+                owner.len() == self.state.len()
+                    && owner != self.state
+                    && !self.batches.iter().any(|batch| batch == owner)
+            });
             if is_stale {
                 let _ = fs::remove_file(file.path());
             }
@@ -98,7 +96,7 @@ impl Cache {
 impl Entry<'_> {
     /// The file's content, if it is there and whole.
     pub fn load<T: Stored>(&self) -> Option<T> {
-        self.format.load(self.path.as_ref()?).ok()
+        self.format.recall(self.path.as_ref()?)
     }
 
     /// Keeps `content` if it can. A read-only or full disk costs only time on the next question.
@@ -106,8 +104,7 @@ impl Entry<'_> {
         let (Some(folder), Some(path)) = (&self.cache.folder, &self.path) else { return content };
         let _ = fs::create_dir(folder);
         self.cache.delete_stale(folder);
-        // Reading it back swaps heap for pages that the system can drop.
-        self.format.save(&content, path).ok().and_then(|()| self.load()).unwrap_or(content)
+        self.format.keep(content, path)
     }
 
     pub fn load_or_build<T: Stored>(&self, build: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use bytemuck::{Pod, Zeroable};
-use foldhash::HashMap;
-use lbd_core::{Ragged, Stage, checksum};
-use lbd_corpus::{Field, Paper, Place, References, resolve_works};
+use foldhash::{HashMap, HashSet};
+use lbd_core::{Ragged, checksum};
+use lbd_corpus::{Field, Outlines, Paper, References};
 use lbd_ie::extraction::{Citance, Span};
 use lbd_ie::labelled::Labelled;
 use lbd_kg::{Bibliography, CitationGraph};
@@ -52,48 +52,30 @@ impl Marker {
 }
 
 impl Literature {
-    /// Each paper without its bulk, and something that was taken from it first.
-    pub(crate) fn outlines<T: Send>(
-        &self,
-        take: impl Fn(&Paper) -> T + Sync,
-    ) -> Result<(Vec<Paper>, Vec<T>)> {
-        let places = &self.selection()?.places;
-        let stage = Stage::begin(&*self.progress, "Reading references", places.len());
-        let outline = |&place: &Place| -> Result<_> {
-            let paper = self.snapshot.paper(place)?;
-            stage.advance(1)?;
-            let (taken, Paper { abstract_text, sections, headings, authors, qualifiers, annotations, .. }) =
-                (take(&paper), Paper::default());
-            Ok((
-                Paper { abstract_text, sections, headings, authors, qualifiers, annotations, ..paper },
-                taken,
-            ))
-        };
-        places.par_iter().map(outline).collect()
+    pub(crate) fn references(&self) -> Result<References<'_>> {
+        let batches = self.for_whole_batches("Reading references", Outlines::FORMAT, Outlines::of)?;
+        Ok(References::new(batches, &self.selection()?.places))
     }
 
     /// The citations among the papers, and to the works outside them that two or more cite.
     pub fn citation_graph(&self) -> Result<CitationGraph> {
-        let (papers, _) = self.outlines(|_| ())?;
-        let (references, mut citers) = (References::new(&papers), HashMap::<&str, usize>::default());
-        papers
-            .iter()
-            .flat_map(|paper| &paper.references)
+        let (references, places) = (self.references()?, &self.selection()?.places);
+        let (id, mut citers) =
+            (|paper: usize| self.snapshot.id(places[paper]), HashMap::<&str, usize>::default());
+        (0..places.len())
+            .flat_map(|paper| references.outside(paper))
             .for_each(|name| *citers.entry(name).or_default() += 1);
-        let pairs = papers.iter().flat_map(|paper| {
-            let inside = references.cited_by(paper).map(|cited| papers[cited as usize].id.as_str());
-            let is_outside =
-                |name: &&String| citers[name.as_str()] > 1 && references.resolve(paper, name).is_none();
-            let cited = inside.chain(paper.references.iter().filter(is_outside).map(String::as_str));
-            Vec::from_iter(cited.filter(|cited| *cited != paper.id).map(|cited| [paper.id.as_str(), cited]))
+        let pairs = (0..places.len()).flat_map(|paper| {
+            let inside = references.cited_by(paper).into_iter().map(move |cited| id(cited as usize));
+            let cited = inside.chain(references.outside(paper).filter(|name| citers[name] > 1));
+            cited.map(move |cited| [id(paper), cited]).filter(|[citing, cited]| citing != cited)
         });
         Ok(CitationGraph::of_pairs(pairs))
     }
 
     /// A retracted paper cites nothing.
     pub(crate) fn build_bibliography(&self) -> Result<Bibliography> {
-        let ((papers, _), places) = (self.outlines(|_| ())?, &self.selection()?.places);
-        let mut works = resolve_works(&papers);
+        let (mut works, places) = (self.references()?.works(), &self.selection()?.places);
         works
             .iter_mut()
             .zip(places.iter())
@@ -104,34 +86,23 @@ impl Literature {
 
     /// For each paper, where the others first cite it.
     pub(crate) fn find_markers(&self) -> Result<Ragged<Marker>> {
-        let own = |paper: &Paper| {
-            Vec::from_iter(Citance::markers(paper).into_iter().map(|(name, span)| (name.to_owned(), span)))
+        let (references, digests) = (self.references()?, self.digests()?);
+        let markers_of = |citing: u32| {
+            let (paper, mut seen) = (self.paper_in_turn(citing)?, HashSet::from_iter([citing]));
+            let marker = |(name, Span { field, start, end })| {
+                let Field::Section(section) = field else { return None };
+                let cited = references.resolve(&paper, name).filter(|&cited| seen.insert(cited))?;
+                Some((
+                    cited as usize,
+                    Marker { citing, section: section as u32, bytes: [start as u32, end as u32] },
+                ))
+            };
+            Ok(Vec::from_iter(Citance::markers(&paper).into_iter().filter_map(marker)))
         };
-        let ((papers, markers), places) = (self.outlines(own)?, &self.selection()?.places);
-        let (references, mut rows) = (References::new(&papers), vec![Vec::<Marker>::new(); papers.len()]);
-        for (citing, markers) in
-            markers.iter().enumerate().filter(|(citing, _)| self.is_trusted(places[*citing]))
-        {
-            for (name, Span { field, start, end }) in markers {
-                let (Some(cited), Field::Section(section)) =
-                    (references.resolve(&papers[citing], name), field)
-                else {
-                    continue;
-                };
-                let (row, marker) = (
-                    &mut rows[cited as usize],
-                    Marker {
-                        citing: citing as u32,
-                        section: *section as u32,
-                        bytes: [*start as u32, *end as u32],
-                    },
-                );
-                if cited != marker.citing && row.last().is_none_or(|last| last.citing != marker.citing) {
-                    row.push(marker);
-                }
-            }
-        }
-        Ok(rows.into_iter().collect())
+        let citing =
+            self.trusted_numbers()?.into_par_iter().filter(|&paper| digests[paper as usize].has_markers > 0);
+        let markers = citing.map(markers_of).collect::<Result<Vec<_>>>()?;
+        Ok(Ragged::grouped(digests.len(), || markers.iter().flatten().copied()))
     }
 
     /// Where the corpus's full texts cite the paper `id`: once for each citing paper, and a random 25 if there are more.

@@ -17,6 +17,10 @@ pub enum Error {
     /// The embedder failed.
     #[error(transparent)]
     Embedder(lbd_core::EmbedError),
+    /// A model cannot be found or loaded.
+    #[cfg(feature = "neural")]
+    #[error(transparent)]
+    Model(#[from] lbd_nn::Error),
     /// An extractor failed.
     #[error(transparent)]
     Extraction(lbd_ie::Error),

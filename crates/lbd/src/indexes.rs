@@ -32,7 +32,7 @@ const POLYNOMIAL: Format = Format::new(b"polynom ", 1);
 const SHELF: Format = Format::new(b"shelf   ", 1);
 const LATTICE: Format = Format::new(b"lattice ", 1);
 const CLUSTERS: Format = Format::new(b"clusters", 1);
-const DIGESTS: Format = Format::new(b"digests ", 1);
+const DIGESTS: Format = Format::new(b"digests ", 2);
 const MARKERS: Format = Format::new(b"markers ", 1);
 const BIBLIOGRAPHY: Format = Format::new(b"bibliogr", 1);
 const FINDINGS: Format = Format::new(b"findings", 1);
@@ -66,12 +66,14 @@ lbd_core::stored!(Links { concepts, graph });
 
 /// No lock is held while building: a rayon worker that waits may pick up another question to this same
 /// literature. If two callers race, both build and one result is kept.
-fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(crate) fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
     cell.get().map_or_else(|| build().map(|built| cell.get_or_init(|| built)), Ok)
 }
 
 fn papers_of(batch: &Batch, rows: &[u32]) -> Result<Vec<Paper>> {
-    Ok(rows.iter().map(|&row| batch.paper(row)).collect::<Result<_, _>>()?)
+    let papers = rows.iter().map(|&row| batch.paper(row)).collect::<Result<_, _>>()?;
+    batch.release();
+    Ok(papers)
 }
 
 impl Literature {
@@ -151,8 +153,8 @@ impl Literature {
         })
     }
 
-    pub(crate) fn meanings(&self) -> Result<&Meanings> {
-        get_or_build(&self.indexes.meanings, || Meanings::gather(self))
+    pub(crate) fn meanings(&self, dimensions: usize) -> Result<&Meanings> {
+        get_or_build(&self.indexes.meanings, || Meanings::gather(self, dimensions))
     }
 
     pub(crate) fn lattice(&self) -> Result<&Lattice> {
@@ -211,6 +213,7 @@ impl Literature {
             places.iter().map(|&place| self.is_trusted(place).then_some(place)).collect();
         let (concepts, occurrences) =
             Concepts::build(&parts, &papers, &self.vocabularies()?, &*self.progress)?;
+        drop(parts);
         let graph =
             Cooccurrence::new(occurrences, concepts.ids().map(|concept| concepts.quality(concept)).collect());
         Ok(Links { concepts, graph })

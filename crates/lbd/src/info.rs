@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use lbd_core::Format;
-use lbd_corpus::{Hidden, resolve_citations};
+use lbd_corpus::{Hidden, Selection};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::extract::Digest;
 use crate::{Literature, Note, Result, YearCount};
 
 const INFO: Format = Format::new(b"info    ", 2);
@@ -79,33 +81,29 @@ impl Literature {
     }
 
     fn count(&self) -> Result<Info> {
-        let selection = self.selection()?;
-        let (papers, has) = self.outlines(|paper| {
-            [!paper.abstract_text.is_empty(), !paper.sections.is_empty(), !paper.headings.is_empty()]
-        })?;
-        let [with_abstract, with_full_text, with_headings] =
-            [0, 1, 2].map(|index| has.iter().filter(|has| has[index]).count());
-        let years = papers.iter().filter_map(|paper| paper.year);
+        let (Selection { places, hidden }, years) = (self.selection()?, self.years()?);
+        let vocabularies = self.snapshot.attachments().iter().map(|file| file.label.clone()).collect();
+        let empty = Info { vocabularies, hidden: *hidden, ..Info::default() };
+        if places.is_empty() {
+            return Ok(empty);
+        }
+        let (digests, references, dated) =
+            (self.digests()?, self.references()?, years.iter().flatten().copied());
+        let count = |has: fn(&Digest) -> u8| digests.iter().map(|digest| usize::from(has(digest))).sum();
+        let tags = BTreeSet::from_iter(places.iter().flat_map(|&place| self.snapshot.tags_of(place)));
         Ok(Info {
-            papers: papers.len(),
-            with_abstract,
-            with_year: years.clone().count(),
-            with_full_text,
-            with_headings,
-            with_references: papers.iter().filter(|paper| !paper.references.is_empty()).count(),
-            retracted: papers.iter().filter(|paper| paper.retracted).count(),
-            citations: resolve_citations(&papers).iter().map(<[u32]>::len).sum(),
-            years: years.clone().min().zip(years.max()).map(Into::into),
-            per_year: YearCount::of(papers.iter().map(|paper| paper.year)),
-            tags: papers
-                .iter()
-                .flat_map(|paper| &paper.tags)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .cloned()
-                .collect(),
-            vocabularies: self.snapshot.attachments().iter().map(|file| file.label.clone()).collect(),
-            hidden: selection.hidden,
+            papers: places.len(),
+            with_abstract: count(|digest| digest.has_abstract),
+            with_year: dated.clone().count(),
+            with_full_text: count(|digest| digest.is_whole),
+            with_headings: count(|digest| digest.has_headings),
+            with_references: count(|digest| digest.has_references),
+            retracted: places.iter().filter(|&&place| self.snapshot.is_retracted(place)).count(),
+            citations: (0..places.len()).into_par_iter().map(|paper| references.cited_by(paper).len()).sum(),
+            years: dated.clone().min().zip(dated.max()).map(Into::into),
+            per_year: YearCount::of(years.iter().copied()),
+            tags: tags.into_iter().map(String::from).collect(),
+            ..empty
         })
     }
 }

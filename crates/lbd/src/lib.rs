@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "formats")]
+mod annotate;
 mod cache;
 mod citations;
 mod connect;
@@ -18,6 +20,8 @@ mod kept;
 mod literature;
 mod map;
 mod meaning;
+#[cfg(feature = "neural")]
+mod models;
 mod note;
 mod review;
 #[cfg(feature = "formats")]
@@ -29,6 +33,8 @@ mod subject;
 mod table;
 mod validate;
 
+#[cfg(feature = "formats")]
+pub use annotate::{Annotated, Annotator, Computed, Output, Taken, import};
 pub use citations::{Citer, Citers};
 pub use connect::{Bridge, ConnectParams, Connection};
 pub use discover::{Candidate, DiscoverParams, Discovery};
@@ -43,7 +49,7 @@ pub use fetch::{AroundParams, Event, FetchParams, Fetcher, FillParams};
 pub use hypothesis::{AllMetrics, Cited, Hypothesis, Step, Topic};
 pub use ideas::{Idea, IdeaSource, Ideas, IdeasParams, Inspired, NearestWork, Question, RankedConcept};
 pub use info::{Extent, Info};
-pub use lbd_core::{Embedder, Progress, Silent};
+pub use lbd_core::{EmbedError, Embedder, Progress, Silent, TextRole};
 pub use lbd_corpus::{Paper, Transaction};
 pub use lbd_ie::{Kind, Vocabulary};
 #[cfg(feature = "neural")]
@@ -52,6 +58,8 @@ pub use literature::Literature;
 pub use map::{
     Area, Leader, Map, MapParams, MapTopic, MappedPaper, Order, Overview, Rising, TopicTie, YearCount,
 };
+#[cfg(feature = "neural")]
+pub use models::Models;
 pub use note::{Note, counted, grouped};
 pub use review::{CitingSentence, Entry, Review, ReviewParams, ReviewTopic};
 #[cfg(feature = "formats")]

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use lbd_core::{Embedder, Progress, Silent};
 use lbd_corpus::text::fold;
-use lbd_corpus::{Paper, Place, Scheme, Scope, Snapshot};
+use lbd_corpus::{Batch, Paper, Place, Scheme, Scope, Snapshot};
 use lbd_ie::Vocabulary;
 use lbd_kg::PaperSet;
 
 use crate::cache::Cache;
 use crate::indexes::Indexes;
 use crate::{Error, Result, YearCount};
+
+const RESIDENT_PAPERS: u32 = 1 << 15;
 
 /// A corpus as it stood when it was opened, and the questions that can be put to it.
 ///
@@ -65,11 +67,13 @@ impl Literature {
 
     /// The same corpus with the same settings as it stands now, if it has changed since it was opened.
     pub fn refreshed(&self) -> Result<Option<Self>> {
-        let latest = self.folder().map(Snapshot::open).transpose()?;
-        Ok(latest.filter(|latest| latest.fingerprint() != self.snapshot.fingerprint()).map(|snapshot| {
-            let cache = Cache::new(self.folder(), &snapshot);
-            Self { snapshot, cache, indexes: Arc::default(), ..self.clone() }
-        }))
+        let Some(folder) = self.folder() else { return Ok(None) };
+        if self.snapshot.is_current(folder)? {
+            return Ok(None);
+        }
+        let snapshot = Snapshot::open(folder)?;
+        let cache = Cache::new(Some(folder), &snapshot);
+        Ok(Some(Self { snapshot, cache, indexes: Arc::default(), ..self.clone() }))
     }
 
     /// The corpus up to and including `year`. Later and undated papers affect nothing: every answer is
@@ -173,12 +177,20 @@ impl Literature {
 
     /// Every paper, in the order of their ids.
     pub fn papers(&self) -> Result<impl ExactSizeIterator<Item = Result<Paper>>> {
-        Ok(self.selection()?.places.iter().map(|&place| Ok(self.snapshot.paper(place)?)))
+        Ok((0..self.selection()?.places.len() as u32).map(|number| self.paper_in_turn(number)))
     }
 
     /// Indexes number papers in the order of their ids, so ties that break by number break by id.
     pub(crate) fn paper_numbered(&self, number: u32) -> Result<Paper> {
         Ok(self.snapshot.paper(self.selection()?.places[number as usize])?)
+    }
+
+    /// For a pass over many papers, which would otherwise leave the whole corpus resident.
+    pub(crate) fn paper_in_turn(&self, number: u32) -> Result<Paper> {
+        if (number + 1).is_multiple_of(RESIDENT_PAPERS) {
+            self.snapshot.batches().iter().for_each(Batch::release);
+        }
+        self.paper_numbered(number)
     }
 
     /// The year of each paper, by number.

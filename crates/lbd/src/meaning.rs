@@ -9,6 +9,8 @@ use crate::kept::{Kept, Key, key_of};
 use crate::{Error, Literature, Result};
 
 const KEYS: Format = Format::new(b"textkeys", 1);
+/// The folder, among the derived files, of papers' vectors.
+pub(crate) const VECTORS: &str = "vectors";
 /// A second or two of work.
 const CHUNK_PAPERS: usize = 256;
 
@@ -19,7 +21,7 @@ pub(crate) struct Meanings {
 }
 
 /// With no abstract, the start of the full text stands in.
-fn text(paper: &Paper) -> String {
+pub(crate) fn text(paper: &Paper) -> String {
     let body = paper
         .sections
         .first()
@@ -34,15 +36,16 @@ pub(crate) fn embed(embedder: &dyn Embedder, texts: &[&str], role: TextRole) -> 
 }
 
 impl Meanings {
-    pub fn gather(literature: &Literature) -> Result<Self> {
+    /// A kept vector that has not these `dimensions` is made again.
+    pub fn gather(literature: &Literature, dimensions: usize) -> Result<Self> {
         let embedder = literature.embedder.as_deref().ok_or(Error::NoEmbedder)?;
         let keys =
             literature.for_each_paper("Reading papers", KEYS, |paper| key_of(text(paper).as_bytes()))?;
         let (mut kept, mut seen) =
-            (Kept::open(literature.cache.of_model("vectors", embedder.id())), foldhash::HashSet::default());
-        let missing = Vec::from_iter(
-            (0..keys.len()).filter(|&at| kept.get(&keys[at]).is_none() && seen.insert(keys[at])),
-        );
+            (Kept::open(literature.cache.of_model(VECTORS, embedder.id())), foldhash::HashSet::default());
+        let missing = Vec::from_iter((0..keys.len()).filter(|&at| {
+            kept.get(&keys[at]).is_none_or(|vector| vector.len() != dimensions) && seen.insert(keys[at])
+        }));
         let stage = (!missing.is_empty())
             .then(|| Stage::begin(&*literature.progress, "Encoding papers", missing.len()));
         for papers in missing.chunks(CHUNK_PAPERS) {

@@ -116,21 +116,18 @@ impl Literature {
         }
         let sought = if is_free { text.to_owned() } else { wanted.join(" ") };
         let vector = embed(embedder, &[&sought], TextRole::Query)?;
-        let mut scores = self.meanings()?.cosines(&vector)?;
+        let mut scores = self.meanings(vector.len())?.cosines(&vector)?;
         let needs_words = mode == SearchMode::Hybrid || !is_free;
-        let matching =
-            if needs_words { self.keywords()?.search(query, usize::MAX)?.hits } else { Vec::new() };
+        let (matching, by_words) =
+            if needs_words { self.keywords()?.scores(query)? } else { Default::default() };
         if mode == SearchMode::Hybrid {
             notes.extend((is_free && matching.is_empty()).then_some(Note::NoWords));
-            let mut by_words = vec![0.0; scores.len()];
-            matching.iter().for_each(|hit| by_words[hit.paper as usize] = hit.score);
             scores = blend(&by_words, &scores);
         }
-        let papers = if is_free {
-            (0..scores.len() as u32).collect()
+        Ok(if is_free {
+            Found::best(0..scores.len() as u32, &scores, top)
         } else {
-            Vec::from_iter(matching.iter().map(|hit| hit.paper))
-        };
-        Ok(Found::best(papers, &scores, top))
+            Found::best(matching, &scores, top)
+        })
     }
 }

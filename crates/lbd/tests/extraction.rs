@@ -63,7 +63,7 @@ impl Extractor for Lexicon {
 
 fn extract(literature: &Literature, most: usize) -> (lbd::Result<Vec<Extracted>>, usize) {
     let lexicon = Arc::new(Lexicon { read: 0.into(), most });
-    let extractors = Extractors { tagger: lexicon.clone(), prefers_imported: true, full_text: None };
+    let extractors = Extractors::new(lexicon.clone());
     (literature.extract(None, &extractors).unwrap().collect(), lexicon.read.load(Relaxed))
 }
 
@@ -166,7 +166,7 @@ fn questions_follow_the_tagger_that_last_read_everything_and_never_a_retracted_p
     let (folder, mut papers) = (tempfile::tempdir().unwrap(), papers());
     papers[0].retracted = true;
     let literature = stored(folder.path(), papers);
-    let blind = Extractors { tagger: Arc::new(Blind), prefers_imported: true, full_text: None };
+    let blind = Extractors::new(Arc::new(Blind));
     assert_eq!(extract(&literature, usize::MAX).1, 5);
     assert_eq!(
         literature.extract(Some(&["p2000".into()]), &blind).unwrap().next().unwrap().unwrap().notes,
@@ -287,4 +287,34 @@ fn the_discipline_follows_the_papers_words() {
         [of("Blood cells in patients"), of("A corpus for parsing")],
         [Discipline::Biomedical, Discipline::Science]
     );
+}
+
+#[cfg(feature = "formats")]
+#[test]
+fn what_was_annotated_elsewhere_is_not_read_again_unless_it_has_changed() {
+    let lexicon = Extractors::new(Arc::new(Lexicon { read: 0.into(), most: usize::MAX }));
+    let mut given = papers();
+    given[5].id.clear();
+    let mut annotated = lbd::Annotator { extractors: Some(lexicon), embedder: None }
+        .annotate(given.clone(), &Silent)
+        .unwrap();
+    given[0].abstract_text.insert_str(0, "Again. ");
+    annotated[0].paper = given[0].clone();
+    let mut lines = Vec::from_iter(annotated.iter().map(|paper| serde_json::to_string(paper).unwrap()));
+    // One is unreadable, and another has a span past the end of its text.
+    lines[1] = lines[1].replace("\"input\"", "\"lost\"");
+    lines[2] = lines[2].replace("\"end\":", "\"end\":99");
+
+    let (folder, plain) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (corpus, file) = (folder.path().join("corpus"), folder.path().join("annotated.jsonl"));
+    std::fs::write(&file, lines.join("\n")).unwrap();
+    let mut transaction = Transaction::create(&corpus).unwrap();
+    let taken = lbd::import(&mut transaction, lbd::corpus::formats::Files::new([file]), &Silent).unwrap();
+    transaction.commit().unwrap();
+    assert_eq!((taken.extractions, taken.unreadable), (5, 1));
+
+    let literature = Literature::open(corpus).unwrap();
+    assert!(!claims(&literature).is_empty());
+    let (found, read) = extract(&literature, usize::MAX);
+    assert_eq!((found.unwrap(), read), (extract(&stored(plain.path(), given), usize::MAX).0.unwrap(), 3));
 }

@@ -58,6 +58,7 @@ pub enum Fetch {
         common: Common,
     },
     /// Load NLM's current MeSH descriptors and supplementary records as a vocabulary
+    #[command(after_help = "Example: lbd fetch mesh")]
     Mesh {
         #[command(flatten)]
         online: Online,

@@ -1,9 +1,12 @@
 //! The commands and their options.
 
+mod conflicts;
 mod extract;
 mod fetch;
 mod ideas;
 mod learning;
+mod papers;
+mod questions;
 mod review;
 mod scoring;
 mod story;
@@ -14,18 +17,18 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use lbd::corpus::formats::input::Encoding;
-use lbd::corpus::formats::{Attach, DateOrder, ExportFormat, ReadOptions};
-use lbd::{ConnectParams, DiscoverParams, Kind};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use lbd::corpus::formats::TableFormat;
 
-pub use self::extract::Extract;
+pub use self::extract::{Annotate, Extract, Extractors};
 pub use self::fetch::{Common, Fetch, Online};
 pub use self::ideas::{Chat, EvaluateIdeas, Ideas, Readers, Study, Target, TrainIdeas};
 pub use self::learning::{
     Evaluate, EvaluateGraph, EvaluateReview, Testing, Train, TrainFullText, TrainGraph, TrainReview,
     TrainTagger, Training,
 };
+pub use self::papers::{Add, Format, Vocabulary};
+pub use self::questions::{Connect, Database, Discover, Mode, Search};
 pub use self::review::{Mapping, Review};
 pub use self::scoring::{Score, Validate};
 pub use self::story::{Story, Successors};
@@ -62,6 +65,9 @@ pub struct Global {
     /// Print a list of results as CSV
     #[arg(long, global = true)]
     pub csv: bool,
+    /// Print a list of results as Parquet
+    #[arg(long, global = true)]
+    pub parquet: bool,
     /// Print the papers behind the result of search, discover, connect, story, review or ideas, in this format
     #[arg(long, global = true, value_enum, value_name = "FORMAT")]
     pub export: Option<Format>,
@@ -79,20 +85,29 @@ pub struct Global {
     pub quiet: bool,
 }
 
+impl Global {
+    /// The kind of table that was asked for.
+    pub fn table(&self) -> Option<TableFormat> {
+        self.csv.then_some(TableFormat::Csv).or(self.parquet.then_some(TableFormat::Parquet))
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Try lbd on a small built-in sample, in a corpus of its own
+    #[command(after_help = "Example: lbd demo")]
     Demo,
     /// Add papers from files, folders and archives
     #[command(after_help = "Example: lbd add pubmed.xml.gz exports/ --tag migraine")]
     Add(Add),
     /// Fetch papers from PubMed, Europe PMC or OpenAlex
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: lbd fetch pubmed migraine --around")]
     Fetch(Fetch),
     /// Manage vocabularies, which supply synonyms, types and narrower terms
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: lbd vocabulary add desc2025.xml")]
     Vocabulary(Vocabulary),
     /// Count what the corpus holds
+    #[command(after_help = "Example: lbd info --until 1985")]
     Info,
     /// Print a paper
     #[command(after_help = "Example: lbd show 91820")]
@@ -113,7 +128,7 @@ pub enum Command {
         /// Only these papers, by any of their ids
         #[arg(conflicts_with_all = ["near", "draft", "list"])]
         ids: Vec<String>,
-        /// JSON lines keep everything, and RIS and BibTeX read back equal
+        /// JSON lines and Parquet keep everything, and RIS and BibTeX read back equal
         #[arg(long, value_enum, default_value = "jsonl")]
         format: Format,
         /// Map the papers that match all of these words
@@ -146,6 +161,9 @@ pub enum Command {
     /// What does this paper study, use and find?
     #[command(after_help = "Example: lbd extract 91820")]
     Extract(Extract),
+    /// Run the models over a stream of papers, for `add` to take back
+    #[command(after_help = "Example: lbd annotate --tagger biomedical < papers.jsonl > annotated.jsonl")]
+    Annotate(Annotate),
     /// What could I try for this problem?
     #[command(
         after_help = "Example: lbd ideas \"named entity recognition\" --context \"Distant labels are noisy and incomplete.\""
@@ -155,11 +173,17 @@ pub enum Command {
     #[command(after_help = "Example: lbd serve --port 8000")]
     Serve(Serve),
     /// Train a model on your own labelled papers
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: lbd train tagger labelled.pubtator --out my-tagger")]
     Train(Train),
     /// Score a model on labelled papers
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: lbd evaluate tagger test.pubtator --of my-tagger")]
     Evaluate(Evaluate),
+    /// Print the script by which a shell completes lbd's commands
+    #[command(after_help = "Example: lbd completions bash > ~/.local/share/bash-completion/completions/lbd")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Args)]
@@ -171,167 +195,6 @@ pub struct Serve {
     pub online: Online,
     #[command(flatten)]
     pub chat: Chat,
-}
-
-#[derive(clap::Args)]
-pub struct Add {
-    /// Files, folders and archives, or - for standard input
-    #[arg(required = true)]
-    pub paths: Vec<PathBuf>,
-    /// Label these papers, for use with --within
-    #[arg(long)]
-    pub tag: Vec<String>,
-    /// The encoding of files that are not UTF-8 and have no byte-order mark, such as windows-1252
-    #[arg(long)]
-    pub encoding: Option<Encoding>,
-    /// Which end of a date such as 03-04-05 is the year
-    #[arg(long, value_enum)]
-    pub dates: Option<Dates>,
-    /// Let these records correct the papers that are already there
-    #[arg(long)]
-    pub replace: bool,
-    /// Take each file as the full text of the paper whose id or citation key is its name
-    #[arg(long)]
-    pub attach: bool,
-    /// Take the file as the full text of this paper
-    #[arg(long, value_name = "ID", conflicts_with = "attach")]
-    pub attach_to: Option<String>,
-}
-
-impl Add {
-    pub fn read_options(&self) -> ReadOptions {
-        let date_order = self.dates.map(|dates| match dates {
-            Dates::YearFirst => DateOrder::YearFirst,
-            Dates::YearLast => DateOrder::YearLast,
-        });
-        let attach = self.attach_to.clone().map(Attach::To).or(self.attach.then_some(Attach::ByName));
-        ReadOptions { encoding: self.encoding, date_order, attach }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Dates {
-    YearFirst,
-    YearLast,
-}
-
-#[derive(Subcommand)]
-pub enum Vocabulary {
-    /// Load MeSH XML, OBO, UMLS tables, or a table of names and synonyms
-    #[command(after_help = "Example: lbd vocabulary add MRCONSO.RRF MRSTY.RRF MRREL.RRF")]
-    Add {
-        /// The files of one vocabulary, or their folder
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
-        /// What to call it; it replaces any of that name [default: the first file's name]
-        #[arg(long)]
-        name: Option<String>,
-        /// The encoding of files that are not UTF-8 and have no byte-order mark
-        #[arg(long)]
-        encoding: Option<Encoding>,
-    },
-    /// Drop a vocabulary
-    Remove {
-        /// Its name, as `lbd info` lists it
-        name: String,
-    },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Jsonl,
-    Csv,
-    Ris,
-    Bibtex,
-    /// The map of the papers, as JSON for VOSviewer
-    Vosviewer,
-    /// The map of the papers, for Gephi, Cytoscape or igraph
-    Graphml,
-}
-
-impl Format {
-    /// `None` for those of a map.
-    pub fn papers(self) -> Option<ExportFormat> {
-        match self {
-            Self::Jsonl => Some(ExportFormat::JsonLines),
-            Self::Csv => Some(ExportFormat::Csv),
-            Self::Ris => Some(ExportFormat::Ris),
-            Self::Bibtex => Some(ExportFormat::Bibtex),
-            Self::Vosviewer | Self::Graphml => None,
-        }
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Search {
-    /// A sentence, or words with "phrases", AND, OR, NOT and brackets
-    #[arg(required = true)]
-    pub query: Vec<String>,
-    /// How papers are matched
-    #[arg(long, value_enum, default_value = "keyword")]
-    pub mode: Mode,
-    /// The model for a search by meaning: a folder, or a name on the Hugging Face hub
-    #[arg(long, default_value = lbd::nn::MINI_LM, value_name = "NAME")]
-    pub model: String,
-    /// How many papers to show
-    #[arg(long, default_value_t = 10, value_name = "N")]
-    pub top: usize,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Mode {
-    /// BM25 over stemmed words
-    Keyword,
-    /// By meaning, with a model that is downloaded on first use
-    Semantic,
-    /// Both together, which is the most accurate
-    Hybrid,
-}
-
-#[derive(clap::Args)]
-pub struct Discover {
-    /// A concept, a phrase or a Boolean query
-    pub a: String,
-    /// Only candidates of this type: drug, gene, disease, chemical, process, anatomy, organism or procedure; after
-    /// `lbd extract --all`, also task, method, metric or material
-    #[arg(long = "type", value_name = "TYPE")]
-    pub kind: Option<Kind>,
-    /// Only the candidates in this file, one to a line
-    #[arg(long, value_name = "FILE")]
-    pub among: Option<PathBuf>,
-    /// The most papers that may already hold both [default: up to 2, by how common both are]
-    #[arg(long, value_name = "N")]
-    pub max_direct: Option<u32>,
-    /// How many candidates to show
-    #[arg(long, default_value_t = DiscoverParams::default().top, value_name = "N")]
-    pub top: usize,
-    /// Count the papers in a whole database that already hold both; this sends it the concepts' names
-    #[arg(long, value_enum, value_name = "DATABASE")]
-    pub check: Option<Database>,
-    #[command(flatten)]
-    pub online: Online,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Database {
-    Pubmed,
-}
-
-#[derive(clap::Args)]
-pub struct Connect {
-    /// A concept, a phrase or a Boolean query
-    pub a: String,
-    /// Another
-    pub c: String,
-    /// How many bridges to show
-    #[arg(long, default_value_t = ConnectParams::default().top, value_name = "N")]
-    pub top: usize,
-    /// How many sentences to show on each side of a bridge
-    #[arg(long, default_value_t = ConnectParams::default().sentences, value_name = "N")]
-    pub sentences: usize,
-    /// How many topics to show; 0 also leaves out the path and the metrics, whose index takes time to build
-    #[arg(long, default_value_t = ConnectParams::default().topics, value_name = "N")]
-    pub topics: usize,
 }
 
 fn range(range: std::ops::RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
@@ -356,79 +219,27 @@ impl Args {
         }
         args
     }
+}
 
-    fn conflict(&self) -> Option<&'static str> {
-        let Global { json, csv, export, html, until, within, .. } = &self.global;
-        let is_question = matches!(
-            self.command,
-            Command::Search(_)
-                | Command::Discover(_)
-                | Command::Connect(_)
-                | Command::Story(_)
-                | Command::Review(_)
-                | Command::Ideas(_)
-        );
-        let is_list = is_question
-            || matches!(
-                self.command,
-                Command::Export { .. }
-                    | Command::Score(_)
-                    | Command::Validate(_)
-                    | Command::Extract(_)
-                    | Command::Evaluate(
-                        Evaluate::Tagger(_)
-                            | Evaluate::FullText(_)
-                            | Evaluate::Review(_)
-                            | Evaluate::Ideas(_)
-                    )
-            );
-        let changes_papers = matches!(self.command, Command::Add(_) | Command::Remove { .. });
-        let is_one_file = |add: &Add| matches!(&add.paths[..], [path] if !path.is_dir());
-        match &self.command {
-            _ if [*json, *csv, export.is_some(), html.is_some()]
-                .iter()
-                .filter(|&&is_asked| is_asked)
-                .count()
-                > 1 =>
-            {
-                Some("choose one of --json, --csv, --export and --html")
-            }
-            Command::Extract(Extract { all: true, .. }) if html.is_some() => {
-                Some("--html goes with the ids of some papers, and not with --all")
-            }
-            _ if html.is_some()
-                && !is_question
-                && !matches!(self.command, Command::Validate(_) | Command::Extract(_)) =>
-            {
-                Some("--html goes with search, discover, connect, validate, story, review, extract and ideas")
-            }
-            _ if *csv && !is_list => Some(
-                "--csv goes with search, discover, connect, story, review, ideas, score, validate, extract, export, and evaluate tagger, full-text, review or ideas",
-            ),
-            _ if export.is_some() && !is_question => {
-                Some("--export goes with search, discover, connect, story, review and ideas")
-            }
-            _ if changes_papers && (until.is_some() || within.is_some()) => {
-                Some("--until and --within limit questions; they do not limit add or remove")
-            }
-            Command::Export { format, .. } if *csv && format.papers().is_none() => {
-                Some("choose one of --csv and --format")
-            }
-            Command::Export { format, query, mapping, .. }
-                if format.papers().is_some() && (query.is_some() || *mapping != Mapping::default()) =>
-            {
-                Some("the options of a map go with --format vosviewer or graphml")
-            }
-            Command::Add(add) if add.attach_to.is_some() && !is_one_file(add) => {
-                Some("--attach-to takes one file; for several, see --attach")
-            }
-            Command::Extract(Extract { ids, .. }) if ids.len() > 1 && ids.iter().any(|id| id == "-") => {
-                Some("give extract either ids or -, and not both")
-            }
-            Command::Search(Search { mode: Mode::Keyword, model, .. }) if model != lbd::nn::MINI_LM => {
-                Some("--model goes with --mode semantic or --mode hybrid")
-            }
-            _ => None,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command, path: &str) {
+        for command in command.get_subcommands() {
+            let (path, help) = (format!("{path} {}", command.get_name()), command.get_after_help());
+            let help = help.map(ToString::to_string).unwrap_or_default();
+            assert!(help.starts_with(&format!("Example: {path}")), "{path} has no example");
+            let words = shlex::split(&help["Example: ".len()..]).unwrap();
+            let args =
+                Args::try_parse_from(words.iter().take_while(|word| !["<", ">"].contains(&word.as_str())));
+            assert_eq!(args.unwrap_or_else(|error| panic!("{help}: {error}")).conflict(), None, "{help}");
+            check_examples(command, &path);
         }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Args::command(), "lbd");
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use lbd::corpus::formats::input::{Encoding, TextReader};
-use lbd::corpus::formats::{ReadOptions, read_bytes, write_table};
+use lbd::corpus::formats::{ReadOptions, TableFormat, read_bytes, write_table};
 use lbd::corpus::{Error, Paper, Problem, Record, Skip};
 use lbd::generation::ideas;
 use lbd::ie::Discipline;
@@ -19,7 +19,7 @@ use lbd_web::{PaperView, Report};
 use super::learning::graph_vectors;
 use super::papers::warn_of;
 use super::{Context, to_stdout, warn};
-use crate::args::Extract;
+use crate::args::{self, Extract};
 use crate::render::{ResultsOf, Tabulate, hidden_papers};
 
 const STANDARD_INPUT: &str = "standard input";
@@ -36,6 +36,7 @@ fn prose(bytes: &[u8], encoding: Option<Encoding>) -> Option<String> {
 
 /// One table of the rows of all the papers.
 fn write_rows<T: Tabulate>(
+    format: TableFormat,
     found: impl Iterator<Item = lbd::Result<Extracted>>,
     view: impl Fn(Extracted) -> T,
 ) -> Result<()> {
@@ -46,7 +47,7 @@ fn write_rows<T: Tabulate>(
         }
         Err(error) => vec![Err(error.into())],
     });
-    to_stdout(|out| write_table(T::COLUMNS, rows, out))
+    to_stdout(|out| write_table(format, T::COLUMNS, rows, out))
 }
 
 /// The one that was named, or else the one that suits.
@@ -69,7 +70,8 @@ impl Context {
             Some(corpus) if !is_piped => corpus,
             corpus => self.piped_papers(corpus.as_ref(), options.encoding)?,
         };
-        let extractors = self.extractors(discipline.map_or_else(|| literature.discipline(), Ok)?, options)?;
+        let extractors =
+            self.extractors(discipline.map_or_else(|| literature.discipline(), Ok)?, &options.models)?;
         if options.all {
             let retracted = literature.retraction_note()?.map(|note| note.to_string());
             hidden_papers(&literature.extent()?.hidden).into_iter().chain(retracted).for_each(warn);
@@ -86,10 +88,12 @@ impl Context {
             let views =
                 found.map(|paper| Ok(PaperView::new(paper?, &literature)?)).collect::<Result<Vec<_>>>()?;
             self.write_report(file, &Report::of(&views, &literature)?)
-        } else if self.global.csv && options.results {
-            write_rows(found, ResultsOf)
-        } else if self.global.csv {
-            write_rows(found, |paper| paper)
+        } else if let Some(format) = self.global.table() {
+            if options.results {
+                write_rows(format, found, ResultsOf)
+            } else {
+                write_rows(format, found, |paper| paper)
+            }
         } else if options.all && !self.global.json {
             let mut summary = ExtractionSummary::default();
             found.try_for_each(|paper| paper.map(|paper| summary.extend([paper])))?;
@@ -128,10 +132,14 @@ impl Context {
         Ok(self.scoped(literature).including_retracted())
     }
 
-    fn extractors(&self, discipline: Discipline, options: &Extract) -> Result<Extractors> {
-        let Extract { tagger: name, full_text, abstracts, model: encoder, vectors, .. } = options;
+    pub(super) fn extractors(
+        &self,
+        discipline: Discipline,
+        options: &args::Extractors,
+    ) -> Result<Extractors> {
+        let args::Extractors { tagger: name, full_text, abstracts, model: encoder, vectors } = options;
         let own = tagger(name.as_deref(), discipline)?;
-        let shipped = (own.id() == Model::science().id() && !abstracts).then(Model::full_text);
+        let shipped = own.partner().filter(|_| !abstracts);
         let whole = full_text.as_deref().map(Model::named).transpose()?.or(shipped);
         ensure!(
             whole.as_ref().is_none_or(Model::is_for_full_text),

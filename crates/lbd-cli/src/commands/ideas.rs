@@ -10,7 +10,7 @@ use lbd::ie::Discipline;
 use lbd::nn::{MINI_LM, Tuned};
 use lbd::{Embedder, Extractors, IdeasParams, Question};
 
-use super::Context;
+use super::{Context, models};
 use crate::args::{Ideas, Readers};
 
 /// What a name on the command line stands for.
@@ -86,11 +86,13 @@ impl Context {
             generator: chat.clone().map(|chat| chat as _),
             ..IdeasParams::new(self.readers(discipline, readers)?)
         };
-        let default = Path::new(if discipline == Discipline::Science { "ideas" } else { "untrained" });
-        match options.concepts.as_deref().unwrap_or(default) {
-            name if name == "llm" => params.predictor = Some(chat.context("--concepts llm needs --llm URL")?),
-            name if name == "untrained" => {}
-            name => match self.system(name, &embedder, readers)? {
+        match options.concepts.as_deref() {
+            None => params.ranker = models(readers.model.as_deref()).ranker(discipline, &*self.progress)?,
+            Some(name) if name == "llm" => {
+                params.predictor = Some(chat.context("--concepts llm needs --llm URL")?)
+            }
+            Some(name) if name == "untrained" => {}
+            Some(name) => match self.system(name, &embedder, readers)? {
                 System::Encoder(ranker) => params.ranker = Some(ranker),
                 System::T5(Target::Concepts, t5) => params.predictor = Some(Arc::new(t5)),
                 System::T5(..) => bail!("{} writes sentences; give it to --generator", name.display()),

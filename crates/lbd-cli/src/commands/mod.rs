@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod annotate;
 mod demo;
 mod extract;
 mod fetch;
@@ -15,19 +16,20 @@ mod story;
 mod study;
 mod web;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
+use clap::CommandFactory;
 use lbd::corpus::formats::{ExportFormat, write_papers};
-use lbd::embed::SentenceEncoder;
-use lbd::nn::{Hub, MINI_LM, Mode, ModelFiles};
-use lbd::{Area, Embedder, Literature, MapParams, Progress, Silent};
+
+use lbd::nn::{Hub, ModelFiles};
+use lbd::{Area, Embedder, Literature, MapParams, Models, Progress, Silent};
 use lbd_web::{Report, Reportable};
 use serde::Serialize;
 
-use crate::args::{Args, Command, Evaluate, Global, Train, Vocabulary};
+use crate::args::{Args, Command, Evaluate, Format, Global, Train, Vocabulary};
 use crate::bar::Bar;
 use crate::page::Page;
 use crate::render::{Render, Tabulate};
@@ -35,6 +37,13 @@ use crate::render::{Render, Tabulate};
 pub fn run(Args { command, global }: Args) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(global.threads.map_or(0, usize::from)).build_global()?;
     let progress: Arc<dyn Progress> = if global.quiet { Arc::new(Silent) } else { Arc::new(Bar::default()) };
+    let is_binary = global.parquet
+        || matches!(global.export, Some(Format::Parquet))
+        || matches!(command, Command::Export { format: Format::Parquet, .. });
+    ensure!(
+        !(is_binary && io::stdout().is_terminal()),
+        "Parquet is not text; send it to a file, as with > FILE.parquet"
+    );
     global.html.as_deref().map(web::check_report).transpose()?;
     let context = Context { global, progress };
     match command {
@@ -60,6 +69,13 @@ pub fn run(Args { command, global }: Args) -> Result<()> {
         Command::Story(story) => context.story(&story),
         Command::Review(review) => context.review(&review),
         Command::Extract(extract) => context.extract(&extract),
+        Command::Annotate(annotate) => context.annotate(&annotate),
+        Command::Completions { shell } => {
+            // The generator panics where it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "lbd", &mut script);
+            to_stdout(|out| Ok(out.write_all(&script)?))
+        }
         Command::Ideas(ideas) => context.ideas(&ideas),
         Command::Serve(serve) => context.serve(&serve),
         Command::Train(Train::Ideas(train)) => context.train_ideas(&train),
@@ -106,7 +122,7 @@ impl Context {
 
     /// By default it is MiniLM.
     fn embedder(&self, name: Option<&str>) -> Result<Arc<dyn Embedder>> {
-        Ok(Arc::new(SentenceEncoder::load(&self.files(name.unwrap_or(MINI_LM))?, Mode::Int8)?))
+        Ok(models(name).embedder(&*self.progress)?)
     }
 
     fn print(&self, result: &(impl Render + Serialize)) -> Result<()> {
@@ -152,12 +168,15 @@ impl Context {
 
     /// Prints a result that can also be a table.
     fn list<T: Render + Tabulate + Serialize>(&self, result: &T) -> Result<()> {
-        if !self.global.csv {
-            return self.print(result);
-        }
+        let Some(format) = self.global.table() else { return self.print(result) };
         result.cautions().iter().for_each(warn);
-        to_stdout(|out| Ok(result.write_csv(out)?))
+        to_stdout(|out| Ok(result.write_table(format, out)?))
     }
+}
+
+/// The shipped models, whose encoder is at `place` if that is given.
+fn models(place: Option<&str>) -> Models {
+    Models::new(Hub::from_env(), place.map(String::from))
 }
 
 /// Writes each of the papers once, or nothing if one is unknown.

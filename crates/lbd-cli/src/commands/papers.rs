@@ -8,8 +8,9 @@ use lbd::corpus::formats::{ExportFormat, Files, write_papers};
 use lbd::corpus::{Report, Skip};
 use lbd::{Transaction, Vocabulary};
 
-use super::{Context, export_papers, to_stdout, warn};
-use crate::args::Add;
+use super::{Context, export_papers, tell, to_stdout, warn};
+use crate::args::{Add, Global};
+use crate::page::count;
 use crate::render::{Loaded, Removed, hidden_papers};
 
 /// More problems than this are counted, and listed only in JSON.
@@ -29,13 +30,28 @@ impl Context {
         if add.replace {
             transaction.prefer_new_records();
         }
-        transaction.import(Files::new(&add.paths).with(add.read_options()), &*self.progress)?;
+        let taken =
+            lbd::import(&mut transaction, Files::new(&add.paths).with(add.read_options()), &*self.progress)?;
         let Report { problems, read, skipped, ignored_files, removed, .. } = transaction.report();
         warn_of(problems, skipped + ignored_files);
         if read == skipped && *removed == 0 && skipped + ignored_files > 0 {
             bail!("no paper could be read; the corpus is unchanged");
         }
-        self.print(&transaction.commit()?)
+        self.print(&transaction.commit()?)?;
+        if taken.unreadable > 0 {
+            warn(format!(
+                "the computed field of {} cannot be read, so the models will do that work again",
+                count(taken.unreadable, "paper")
+            ));
+        }
+        if taken.extractions + taken.vectors > 0 && !self.global.quiet {
+            tell(&format!(
+                "Kept {} and {}.",
+                count(taken.extractions, "extraction"),
+                count(taken.vectors, "vector")
+            ));
+        }
+        Ok(())
     }
 
     pub(super) fn remove(&self, ids: &[String]) -> Result<()> {
@@ -46,7 +62,11 @@ impl Context {
 
     pub(super) fn export(&self, ids: &[String], format: ExportFormat) -> Result<()> {
         let literature = self.literature()?;
-        let format = if self.global.csv { ExportFormat::Csv } else { format };
+        let format = match &self.global {
+            Global { csv: true, .. } => ExportFormat::Csv,
+            Global { parquet: true, .. } => ExportFormat::Parquet,
+            _ => format,
+        };
         if !ids.is_empty() {
             return export_papers(&literature, ids.iter().map(String::as_str), format);
         }

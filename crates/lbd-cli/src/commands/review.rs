@@ -8,11 +8,11 @@ use anyhow::{Result, bail, ensure};
 use lbd::core::write_atomically;
 use lbd::corpus::formats::input::Encoding;
 use lbd::corpus::formats::{ExportFormat, read_listed, read_text, write_papers};
-use lbd::generation::review::{SentenceScorer, Surface};
+use lbd::generation::review::SentenceScorer;
 use lbd::{Area, Literature, Map, MapParams, Note, ReviewParams};
 
 use super::papers::warn_of;
-use super::{Context, tell, to_stdout, warn};
+use super::{Context, models, tell, to_stdout, warn};
 use crate::args::{Format, Mapping, Review};
 use crate::render::Tabulate;
 
@@ -164,7 +164,11 @@ impl Context {
                 }
                 None => write_map(&map, format),
             },
-            None if has_files && !self.global.json && !self.global.csv && self.global.html.is_none() => {
+            None if has_files
+                && !self.global.json
+                && self.global.table().is_none()
+                && self.global.html.is_none() =>
+            {
                 review.cautions().iter().for_each(warn);
                 Ok(())
             }
@@ -172,7 +176,7 @@ impl Context {
         }
     }
 
-    /// Only the default may give way to the scorer that needs no model, and it is not loaded with nothing to read.
+    /// Only the default may give way to the scorer that needs no model.
     fn scorer_for(
         &self,
         literature: &Literature,
@@ -183,14 +187,7 @@ impl Context {
         if options.scorer.is_some() || options.model.is_some() {
             return Ok((self.scorer(name, options.model.as_deref())?, None));
         }
-        let loaded = literature.has_text(map).then(|| self.scorer(name, None));
-        Ok(match loaded {
-            Some(Ok(scorer)) => (scorer, None),
-            other => (
-                Arc::new(Surface::shipped()),
-                other.and_then(Result::err).map(|error| Note::NoModel(error.to_string())),
-            ),
-        })
+        Ok(models(None).scorer(literature, map, &*self.progress))
     }
 
     pub(super) fn export_map(

@@ -1,5 +1,6 @@
 //! The answers of `extract`.
 
+use lbd::corpus::Column::{self, Real, Text};
 use std::collections::{BTreeMap, HashSet};
 
 use lbd::ie::extraction::{GENERIC, LIKELY};
@@ -173,7 +174,15 @@ impl Render for Extracted {
 pub struct ResultsOf(pub Extracted);
 
 impl Tabulate for ResultsOf {
-    const COLUMNS: &[&str] = &["id", "task", "dataset", "method", "metric", "confidence", "sentence"];
+    const COLUMNS: &[Column] = &[
+        Text("id"),
+        Text("task"),
+        Text("dataset"),
+        Text("method"),
+        Text("metric"),
+        Real("confidence"),
+        Text("sentence"),
+    ];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let row = |FoundResult { task, dataset, method, metric, confidence, evidence, .. }: &FoundResult| {

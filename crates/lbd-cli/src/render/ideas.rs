@@ -13,7 +13,11 @@ fn lead(label: &str) -> String {
 }
 
 fn quoted(title: &str, quote: &lbd::Quote, id: &str, year: Option<i32>) -> String {
-    let title = if quote.sentence == title { String::new() } else { printable(&format!("{title}: ")) };
+    let title = if quote.sentence == title || title.is_empty() {
+        String::new()
+    } else {
+        printable(&format!("{title}: "))
+    };
     format!("{title}“{}” {}", marked(quote), dim(&format!("[{}]", citation(id, year))))
 }
 

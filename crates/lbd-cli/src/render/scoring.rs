@@ -1,5 +1,6 @@
 //! The answers of `score` and `validate`.
 
+use lbd::corpus::Column::{self, Real, Text, Whole};
 use std::fmt::Debug;
 
 use lbd::{Precision, ScoredPair, Scores, Validation};
@@ -55,7 +56,7 @@ impl Render for Ranking {
 }
 
 impl Tabulate for Ranking {
-    const COLUMNS: &[&str] = &["a", "c", "score", "direct"];
+    const COLUMNS: &[Column] = &[Text("a"), Text("c"), Real("score"), Whole("direct")];
 
     fn rows(&self) -> Vec<Vec<String>> {
         self.scores

@@ -65,6 +65,12 @@ impl Render for Stories {
             self.theta,
             self.clique
         ));
+        if self.searched_papers < self.usable_papers {
+            page.paragraph(&format!(
+                "The search kept to the {} that are nearest to those.",
+                number(self.searched_papers)
+            ));
+        }
         page.paragraph(&format!("Stories left after each stage: {}.", Vec::from_iter(stages).join(", ")));
         render_cautions(&self.cautions(), page);
     }

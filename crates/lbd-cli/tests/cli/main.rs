@@ -1,5 +1,6 @@
 //! The real binary, run as people run it.
 
+mod annotate;
 mod chat;
 mod demo;
 mod extract;
@@ -12,6 +13,7 @@ mod limits;
 mod meaning;
 mod mock;
 mod papers;
+mod parquet;
 mod questions;
 mod real_data;
 mod review;

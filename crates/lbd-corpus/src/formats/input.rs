@@ -1,4 +1,5 @@
-//! From paths to the files inside them: folders, gzip, tar, zip and the sheets of a workbook. Nothing is unpacked to disk.
+//! From paths to the files inside them: folders, gzip, tar, zip, Parquet and the sheets of a workbook. Nothing is unpacked
+//! to disk.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -24,7 +25,7 @@ const EXPANSION_LIMIT: Problem =
     Problem::Limit { what: "the expansion of an archive", limit: "128 MB plus 200 times its size" };
 const MAX_HELD_BYTES: u64 = 512 << 20;
 const HELD_LIMIT: Problem =
-    Problem::Limit { what: "a zip that is piped in or inside an archive", limit: "512 MB" };
+    Problem::Limit { what: "a zip or Parquet file that is piped in or inside an archive", limit: "512 MB" };
 const TAR_MAGIC_AT: usize = 257;
 /// What a tar reader may take in before it yields an entry: long names and extended headers.
 const MAX_TAR_HEADER_BYTES: u64 = 1 << 20;
@@ -126,13 +127,18 @@ impl Input {
         }
         let layer = Layer::top(&self.path.to_string_lossy(), self.is_named);
         let mut file = File::open(&self.path).map_err(lbd_core::Error::at(&self.path))?;
-        // A zip's list of files is at its end, so one that can be sought is not streamed.
+        // These have their contents listed at their end, so one that can be sought is not streamed.
         if self.size > 0 {
             let mut magic = [0; 4];
-            let is_zip = file.read_exact(&mut magic).is_ok() && is_zip(&magic);
+            let _ = file.read_exact(&mut magic);
             file.rewind().map_err(lbd_core::Error::at(&self.path))?;
-            if is_zip {
+            if is_zip(&magic) {
                 return unpacker.unzip(&layer, BufReader::new(unpacker.packed(file)), visit);
+            }
+            #[cfg(feature = "parquet")]
+            if is_parquet(&magic) {
+                unpacker.earn(self.size as usize);
+                return unpacker.visit_rows(layer, super::parquet::json_lines(file), visit);
             }
         }
         unpacker.unpack(layer, &mut unpacker.packed(file), visit)
@@ -154,10 +160,17 @@ fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04")
 }
 
-/// Hidden files, the resource forks that macOS puts in archives, and Office's lock files.
+#[cfg(feature = "parquet")]
+fn is_parquet(head: &[u8]) -> bool {
+    head.starts_with(b"PAR1")
+}
+
+/// Hidden files, the resource forks that macOS puts in archives, Office's lock files, and what Spark keeps beside its output.
 fn is_hidden(path: &str) -> bool {
     path.split('/').any(|part| {
-        (part.starts_with('.') && !matches!(part, "." | "..")) || part == "__MACOSX" || part.starts_with("~$")
+        (part.starts_with('.') && !matches!(part, "." | ".."))
+            || ["__MACOSX", "_SUCCESS", "_temporary"].contains(&part)
+            || part.starts_with("~$")
     })
 }
 
@@ -176,6 +189,12 @@ impl Layer {
 
     fn entry(&self, name: &str) -> Self {
         Self { name: format!("{}/{name}", self.name), is_named: false, depth: self.depth + 1 }
+    }
+
+    fn hold(&self, bytes: impl Read) -> Result<Vec<u8>> {
+        let mut held = Vec::new();
+        bytes.take(MAX_HELD_BYTES + 1).read_to_end(&mut held).map_err(|error| self.failed(error))?;
+        if held.len() as u64 > MAX_HELD_BYTES { Err(self.error(HELD_LIMIT)) } else { Ok(held) }
     }
 
     fn error(&self, problem: Problem) -> Error {
@@ -201,11 +220,15 @@ impl<'a> Unpacker<'a> {
 
     fn packed<R>(&self, inner: R) -> Metered<R, impl Fn(usize) -> Result<(), Problem>> {
         let count = |length| {
-            (self.on_bytes)(length);
-            self.allowance.set(self.allowance.get() + MAX_EXPANSION * length as u64);
+            self.earn(length);
             Ok(())
         };
         Metered { inner, count }
+    }
+
+    fn earn(&self, length: usize) {
+        (self.on_bytes)(length);
+        self.allowance.set(self.allowance.get() + MAX_EXPANSION * length as u64);
     }
 
     fn expanded<R>(&self, inner: R) -> Metered<R, impl Fn(usize) -> Result<(), Problem>> {
@@ -219,18 +242,18 @@ impl<'a> Unpacker<'a> {
         let mut head = Vec::new();
         bytes.take(512).read_to_end(&mut head).map_err(|error| layer.failed(error))?;
         let whole = head.as_slice().chain(bytes);
+        #[cfg(feature = "parquet")]
+        if is_parquet(&head) {
+            let rows = super::parquet::json_lines_of_bytes(layer.hold(whole)?);
+            return self.visit_rows(layer, rows, visit);
+        }
         if head.starts_with(b"\x1f\x8b") {
             let mut inner = self.expanded(MultiGzDecoder::new(BufReader::with_capacity(64 << 10, whole)));
             self.unpack(Layer { depth: layer.depth + 1, ..layer.clone() }, &mut inner, visit)?;
             // The checksum is at the very end, which a tar's reader never reaches.
             io::copy(&mut inner, &mut io::sink()).map(drop).map_err(|error| layer.failed(error))
         } else if is_zip(&head) {
-            let mut held = Vec::new();
-            whole.take(MAX_HELD_BYTES + 1).read_to_end(&mut held).map_err(|error| layer.failed(error))?;
-            if held.len() as u64 > MAX_HELD_BYTES {
-                return Err(layer.error(HELD_LIMIT));
-            }
-            self.unzip(&layer, Cursor::new(held), visit)
+            self.unzip(&layer, Cursor::new(layer.hold(whole)?), visit)
         } else if head
             .get(TAR_MAGIC_AT..)
             .is_some_and(|rest| rest.starts_with(b"ustar\0") || rest.starts_with(b"ustar  \0"))
@@ -242,6 +265,20 @@ impl<'a> Unpacker<'a> {
                 is_named: layer.is_named,
             })
         }
+    }
+
+    #[cfg(feature = "parquet")]
+    fn visit_rows(
+        &self,
+        layer: Layer,
+        rows: Result<Option<Box<dyn Read>>, Problem>,
+        visit: &mut Visit<'_>,
+    ) -> Result<()> {
+        let Some(rows) = rows.map_err(|problem| layer.error(problem))? else { return Ok(()) };
+        visit(Document {
+            text: TextReader::new(layer.name, self.expanded(rows), None)?,
+            is_named: layer.is_named,
+        })
     }
 
     fn untar(&self, layer: &Layer, bytes: impl Read, visit: &mut Visit<'_>) -> Result<()> {

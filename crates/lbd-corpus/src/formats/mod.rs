@@ -21,6 +21,8 @@ mod list;
 mod lists;
 mod markup;
 mod pairs;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod plain;
 mod pubmed;
 mod pubtator;
@@ -39,7 +41,7 @@ pub use cells::read_cells;
 pub use date::DateOrder;
 #[cfg(feature = "online")]
 pub(crate) use date::this_year;
-pub use export::{CitationKeys, ExportFormat, write_papers, write_table};
+pub use export::{CitationKeys, ExportFormat, TableFormat, write_papers, write_table};
 pub use files::{Attach, Files, ReadOptions, read_bytes};
 pub use list::read_list;
 pub use pairs::read_pairs;

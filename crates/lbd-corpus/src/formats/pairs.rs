@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::input::{Document, Encoding, Input};
+use super::json::node::Node;
 use super::rows::{Header, Rows, column_key};
 use crate::{Error, Problem, Result};
 
@@ -10,7 +13,7 @@ const COLUMNS: [[&str; 2]; 3] = [["a", "c"], ["subjectname", "objectname"], ["su
 /// SemMedDB's predications have no header. Each name follows its CUI.
 const SEMMEDDB_NAMES: [usize; 2] = [5, 9];
 
-/// The pairs in a table with the columns `a` and `c`, or in SemMedDB's table of predications, in order.
+/// The pairs in a table with the columns `a` and `c`, in JSON lines with those keys, or in SemMedDB's table of predications, in order.
 /// Negated predications are left out.
 pub fn read_pairs(path: &Path, encoding: Option<Encoding>) -> Result<Vec<[String; 2]>> {
     let mut pairs = Vec::new();
@@ -31,9 +34,27 @@ fn is_predication(cells: &[String]) -> bool {
     cells.len() > 11 && SEMMEDDB_NAMES.iter().all(|&name| is_id(&cells[name - 1]))
 }
 
+/// One of the two may be null, or left out.
+fn pair_of_json(line: &str) -> Result<[String; 2], Problem> {
+    let object: Value = serde_json::from_str(line).map_err(|error| Problem::syntax("JSON", error))?;
+    let named = |name| {
+        Some(Node(&object).entries().find(|(key, _)| column_key(key) == name)?.1.text().trim().to_owned())
+    };
+    let pair = COLUMNS.into_iter().map(|names| names.map(named)).find(|pair| *pair != [None, None]);
+    let pair = pair.ok_or_else(|| Problem::Unrecognised("a pair needs the fields a and c".into()))?;
+    Ok(pair.map(Option::unwrap_or_default))
+}
+
 fn read_document(Document { mut text, .. }: Document<'_>, pairs: &mut Vec<[String; 2]>) -> Result<()> {
     let file = text.name().to_owned();
     let unreadable = |line, problem| Error::Unreadable { file: file.clone(), line, problem };
+    if text.head().trim_start().starts_with('{') {
+        while let Some((number, line)) = text.next_line()? {
+            let pair = (!line.trim().is_empty()).then(|| pair_of_json(&line)).transpose();
+            pairs.extend(pair.map_err(|problem| unreadable(Some(number), problem))?);
+        }
+        return Ok(());
+    }
     let Some(header) = Header::find(text.head(), |cells| {
         usize::from(named_columns(cells).is_some() || is_predication(cells))
     }) else {

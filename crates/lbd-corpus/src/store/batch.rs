@@ -133,6 +133,11 @@ impl Batch {
         serde_json::from_slice(json).map_err(|_| self.damaged("a paper does not decode"))
     }
 
+    /// Takes the papers that have been read out of the process's resident memory.
+    pub fn release(&self) {
+        self.content.records.0.release();
+    }
+
     pub(super) fn id(&self, row: u32) -> &str {
         self.content.ids.get(row as usize)
     }

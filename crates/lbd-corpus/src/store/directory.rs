@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use lbd_core::{Array, write_atomically};
 
-use super::manifest::{ATTACHMENT_EXTENSION, BATCH_EXTENSION, DATA, MANIFEST, Manifest};
+use super::manifest::{ATTACHMENT_EXTENSION, BATCH_EXTENSION, DATA, DERIVED, MANIFEST, Manifest};
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
@@ -99,6 +99,7 @@ impl Drop for Directory {
             }
         }
         if self.is_new && manifest == Manifest::default() {
+            let _ = fs::remove_dir_all(self.path.join(DERIVED));
             let _ = fs::remove_dir(self.path.join(DATA));
             let _ = fs::remove_file(self.path.join(MANIFEST));
             let _ = fs::remove_file(self.path.join(LOCK));

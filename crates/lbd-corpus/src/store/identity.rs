@@ -188,6 +188,18 @@ fn family_name(name: &str) -> Vec<String> {
     family.iter().flat_map(|word| word.split('-')).map(fold).collect()
 }
 
+impl Paper {
+    /// The paper as a corpus would store it, if no other there were the same paper or had its id.
+    pub fn as_stored(&self) -> Self {
+        let mut paper = self.clone();
+        paper.normalize();
+        if paper.id.is_empty() {
+            paper.id = default_id(&paper);
+        }
+        paper
+    }
+}
+
 /// The id of a paper that brought none.
 pub(super) fn default_id(paper: &Paper) -> String {
     let public = [&paper.pmid, &paper.doi].into_iter().find(|id| !id.is_empty());

@@ -63,6 +63,7 @@ impl Importer {
                 self.with_pmid(&pmid)?.into_iter().for_each(|(slot, _)| self.remove(slot))
             }
             Record::FullText { file, paper, sections } => self.set_full_text(file, paper, sections)?,
+            Record::Computed(_) => {}
             Record::NextFile => self.finish_file()?,
             Record::Skipped(skip) => self.skip(skip),
             Record::Ignored(skip) => {

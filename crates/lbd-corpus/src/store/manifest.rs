@@ -11,6 +11,8 @@ const FORMAT: Format = Format::new(b"manifest", 1);
 
 pub(super) const MANIFEST: &str = "manifest";
 pub(super) const DATA: &str = "data";
+/// The folder, in a corpus, of what can be made again and so may be deleted at any time.
+pub const DERIVED: &str = "derived";
 pub(super) const BATCH_EXTENSION: &str = "papers";
 pub(super) const ATTACHMENT_EXTENSION: &str = "attachment";
 

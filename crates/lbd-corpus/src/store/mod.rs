@@ -11,6 +11,7 @@ mod snapshot;
 mod transaction;
 
 pub use batch::Batch;
+pub use manifest::DERIVED;
 pub use report::Report;
 pub use snapshot::{Attachment, Hidden, Place, Scope, Selection, Snapshot};
 pub use transaction::Transaction;

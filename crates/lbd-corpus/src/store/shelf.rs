@@ -87,6 +87,10 @@ impl Shelf {
         shelf
     }
 
+    pub fn folder(&self) -> &Path {
+        self.directory.as_ref().map_or(Path::new(""), Directory::path)
+    }
+
     /// The paper, of those that were here at the start, that `name` means.
     pub fn find(&self, name: &str) -> Result<Slot> {
         let place = self.opened.find_one(name, |_| true)?;
@@ -223,8 +227,7 @@ impl Shelf {
 
     fn write(&self, bytes: Array<u8>, extension: &str) -> Result<(String, PathBuf, Array<u8>)> {
         let name = content_name(&bytes);
-        let path =
-            data_path(self.directory.as_ref().map_or(Path::new(""), Directory::path), &name, extension);
+        let path = data_path(self.folder(), &name, extension);
         let bytes = match &self.directory {
             Some(directory) => directory.write(&path, &bytes)?,
             None => bytes,

@@ -142,6 +142,11 @@ impl Snapshot {
         self.manifest().fingerprint()
     }
 
+    /// Whether the corpus at `path` still stands as this has it. It reads only the manifest.
+    pub fn is_current(&self, path: impl AsRef<Path>) -> Result<bool> {
+        Ok(Manifest::load(path.as_ref())? == self.manifest())
+    }
+
     /// The batches that [`Place`]s refer to.
     pub fn batches(&self) -> &[Batch] {
         &self.batches
@@ -198,6 +203,13 @@ impl Snapshot {
             tags.extend(used.map(|(tag, _)| tag.as_str()));
         }
         tags
+    }
+
+    /// The tags of one paper, without decoding it.
+    pub fn tags_of(&self, place: Place) -> impl Iterator<Item = &str> {
+        let own =
+            self.batch(place).tags().iter().filter(move |(_, rows)| rows.binary_search(&place.row).is_ok());
+        own.map(|(tag, _)| tag.as_str())
     }
 
     /// The papers that have `name` as any of their ids. One whose own `id` it is comes first.

@@ -31,6 +31,11 @@ impl Transaction {
         Self(Importer::new(Shelf::in_memory()))
     }
 
+    /// The folder of its corpus.
+    pub fn folder(&self) -> &Path {
+        self.0.shelf.folder()
+    }
+
     /// Gives `tags` to every paper imported from now on.
     pub fn tag_with(&mut self, tags: Vec<String>) {
         self.0.tags = tags;

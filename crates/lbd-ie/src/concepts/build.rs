@@ -7,7 +7,7 @@ use lbd_core::{Cancelled, ConceptId, Occurrence, Progress, Ragged, Silent, Stage
 use lbd_corpus::{Paper, Place};
 use rayon::prelude::*;
 
-use super::census::Census;
+use super::census::{Census, Rows};
 use super::registry::{Origin, Registry};
 use super::{Concepts, FormCount, NO_CONCEPT, Traits, shorthands};
 
@@ -67,10 +67,12 @@ impl Concepts {
             (census, rows) = take_census(&registry)?;
         }
 
+        texts.release();
         let mut kept = Kept::all(&registry, &census, &texts, &patterns, |concept| {
             hierarchy.ancestors(concept, &registry)
         });
         kept.par_sort_by_cached_key(|kept| (kept.name.to_lowercase(), kept.draft));
+        texts.release();
         let mut ids = vec![NO_CONCEPT; registry.drafts.len()];
         kept.iter().zip(0..).for_each(|(kept, id)| ids[kept.draft as usize] = ConceptId(id));
         let renumber = |row: &[Occurrence]| {
@@ -80,8 +82,9 @@ impl Concepts {
             row.sort_unstable_by_key(|found| found.concept);
             row
         };
-        let occurrences =
-            rows.into_iter().flat_map(|rows| rows.iter().map(renumber).collect::<Vec<_>>()).collect();
+        let all = Vec::from_iter(rows.iter().flat_map(Rows::iter));
+        let occurrences = Ragged::from_fn(all.len(), |paper| renumber(all[paper]));
+        drop(rows);
         let concepts = Self::assemble(&kept, &ids, &registry, &census, &texts);
         Ok((concepts, occurrences))
     }

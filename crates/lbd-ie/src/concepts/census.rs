@@ -72,6 +72,11 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    fn shrunk(mut self) -> Self {
+        self.occurrences.shrink_to_fit();
+        self
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[Occurrence]> {
         self.ends.iter().scan(0, |start, &end| Some(&self.occurrences[std::mem::replace(start, end)..end]))
     }
@@ -122,7 +127,7 @@ impl<'a> Census<'a> {
             self.count(&text, &mut rows.occurrences);
             rows.ends.push(rows.occurrences.len());
         });
-        chunks.map(|rows| stage.advance(rows.ends.len()).map(|()| rows)).collect()
+        chunks.map(|rows| stage.advance(rows.ends.len()).map(|()| rows.shrunk())).collect()
     }
 
     fn count(&self, text: &Text<'_>, occurrences: &mut Vec<Occurrence>) {

@@ -63,6 +63,11 @@ impl Model {
         }
     }
 
+    /// The shipped model for whole papers that goes with this tagger, if any does.
+    pub fn partner(&self) -> Option<Self> {
+        (self.id() == Self::science().id()).then(Self::full_text)
+    }
+
     fn shipped(card: &str, weights: &[&'static [u8]]) -> Self {
         let model = Tuned::embedded(card, weights).map_err(Error::from).and_then(Self::of_tuned);
         model.expect("a test reads the shipped cards")

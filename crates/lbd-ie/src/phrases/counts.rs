@@ -3,6 +3,7 @@
 //! Positions are sorted by their first word and then split by each next one, as in PrefixSpan. Rare
 //! runs are dropped before they are extended, no hash table is filled, and first words run in parallel.
 
+use lbd_core::Ragged;
 use rayon::prelude::*;
 
 use crate::english::Class;
@@ -63,7 +64,10 @@ pub(super) fn items(texts: &Texts<'_>) -> Vec<Item> {
             )
         }));
     });
-    chunks.collect::<Vec<_>>().concat()
+    let chunks: Vec<_> = chunks.collect();
+    let mut items = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
+    items.extend(chunks.into_iter().flatten());
+    items
 }
 
 /// A third of English prose is function words. In another language, our word lists would keep nothing out.
@@ -71,18 +75,16 @@ fn is_english(words: &[Word]) -> bool {
     words.len() < 40 || words.iter().filter(|word| word.shape.is_function_word()).count() * 8 >= words.len()
 }
 
-/// Every run of up to [`MAX_WORDS`] that occurs at least `support` times, in sorted order.
-pub(super) fn frequent_runs(items: &[Item], lemmas: usize, support: usize) -> Vec<(Vec<u32>, Counts)> {
-    let mut sizes = vec![0; lemmas];
-    items.iter().for_each(|item| sizes[item.lemma() as usize] += 1);
-    let mut starts: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
-    items.iter().zip(0..).for_each(|(item, at)| starts[item.lemma() as usize].push(at));
-    let runs_from = |starts: Vec<u32>| {
+/// In sorted order, every word that occurs `least[0]` times, and every run of up to [`MAX_WORDS`] that occurs `least[1]`.
+pub(super) fn frequent_runs(items: &[Item], lemmas: usize, least: [usize; 2]) -> Vec<(Vec<u32>, Counts)> {
+    let starts = Ragged::grouped(lemmas, || items.iter().map(|item| item.lemma() as usize).zip(0u32..));
+    let runs_from = |starts: &[u32]| {
         let mut runs = Vec::new();
-        extend(items, &starts, 1, support, &mut runs);
+        extend(items, starts, 1, least[1], &mut runs);
         runs
     };
-    starts.into_par_iter().filter(|starts| starts.len() >= support).flat_map_iter(runs_from).collect()
+    let starts = (0..lemmas).into_par_iter().map(|lemma| starts.get(lemma));
+    starts.filter(|starts| starts.len() >= least[0]).flat_map_iter(runs_from).collect()
 }
 
 /// Records the run of `length` words that all of `starts` share, and then its frequent continuations.
@@ -134,7 +136,7 @@ mod tests {
                 .iter()
                 .flat_map(|run| run.iter().enumerate().map(|(at, word)| Item::new(word.0, word.1, word.2, at + 1 == run.len())))
                 .collect();
-            prop_assert_eq!(frequent_runs(&items, 3, support), Vec::from_iter(expected));
+            prop_assert_eq!(frequent_runs(&items, 3, [support; 2]), Vec::from_iter(expected));
         }
     }
 }

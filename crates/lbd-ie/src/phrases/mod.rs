@@ -39,8 +39,9 @@ pub(crate) struct Phrase {
 /// The concept names of `texts`, in sorted order.
 pub(crate) fn mine(texts: &Texts<'_>) -> Vec<Phrase> {
     let items = counts::items(texts);
+    texts.release();
     let support = 2 + (items.len() as f32 / 200_000.0).sqrt().round() as usize;
-    let runs = counts::frequent_runs(&items, texts.lexicon.len(), support.min(3));
+    let runs = counts::frequent_runs(&items, texts.lexicon.len(), [support.min(3), support]);
     let judge = Judge {
         texts,
         classes: (0..texts.lexicon.len() as u32).into_par_iter().map(|lemma| texts.class(lemma)).collect(),
@@ -50,7 +51,7 @@ pub(crate) fn mine(texts: &Texts<'_>) -> Vec<Phrase> {
     let rate = |(words, counts): &(Vec<u32>, Counts)| {
         let quality = match words[..] {
             [word] => judge.word(word),
-            _ if (counts.all as usize) < support => None,
+
             _ => judge.phrase(words, *counts),
         };
         Some(Phrase { quality: quality?, words: words.clone() })

@@ -12,13 +12,8 @@ pub(super) fn keep(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     let folder = path.parent().unwrap_or(path);
     // If this fails, so does the writing, which names the file.
     let _ = std::fs::create_dir_all(folder);
-    for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        // A running download writes at least once a minute, or gives up.
-        let is_abandoned = || Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 120);
-        if file.file_name().to_string_lossy().starts_with(".tmp") && is_abandoned() == Some(true) {
-            let _ = std::fs::remove_file(file.path());
-        }
-    }
+    // A running download writes at least once a minute, or gives up.
+    lbd_core::delete_abandoned(folder, std::time::Duration::from_mins(2));
     Ok(lbd_core::write_atomically(path, |out| write(out))?)
 }
 

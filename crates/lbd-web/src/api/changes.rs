@@ -96,8 +96,7 @@ pub(super) async fn add(
         let mut transaction = Transaction::open(folder)?;
         transaction.tag_with(tags);
         let upload = Upload { name: name.as_deref().unwrap_or("the upload"), bytes: &bytes, options };
-        transaction
-            .import(upload, &*progress)
+        lbd::import(&mut transaction, upload, &*progress)
             .map_err(|error| Failure::from(error).after("nothing was added"))?;
         let stage = Stage::begin(&*progress, "Saving", 1);
         stage.advance(0)?;

@@ -1,14 +1,17 @@
 //! What a question is given, and the forms of its answer.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use lbd::corpus::formats::{ExportFormat, write_papers};
-use lbd::{Literature, Paper, Progress, Tabulate};
+use lbd::corpus::formats::{ExportFormat, TableFormat, write_papers};
+use lbd::generation::ideas::Generator;
+use lbd::{Literature, Models, Paper, Progress, Tabulate};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Reply};
-use crate::models::Models;
+
 use crate::report::Reportable;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -29,6 +32,7 @@ pub(super) struct Output {
 pub(super) struct Desk<'a> {
     pub literature: Literature,
     pub models: &'a Models,
+    pub generator: Option<Arc<dyn Generator>>,
     pub progress: &'a dyn Progress,
     pub output: Output,
 }
@@ -50,7 +54,7 @@ impl Desk<'_> {
             return self.json(answer);
         }
         let mut bytes = Vec::new();
-        answer.write_csv(&mut bytes)?;
+        answer.write_table(TableFormat::Csv, &mut bytes)?;
         download("text/csv; charset=utf-8", bytes)
     }
 

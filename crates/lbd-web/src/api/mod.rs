@@ -20,7 +20,6 @@ use self::desk::{Desk, Output};
 use crate::corpus::{Corpus, Scope};
 use crate::failure::{Failure, Reply};
 use crate::jobs::{Jobs, Lane};
-use crate::models::Models;
 
 /// The parameters that every question takes.
 const COMMON: [&str; 3] = ["until", "demo", "format"];
@@ -28,7 +27,9 @@ const COMMON: [&str; 3] = ["until", "demo", "format"];
 pub(crate) struct App {
     pub corpus: Corpus,
     pub jobs: Jobs,
-    pub models: Models,
+    pub models: lbd::Models,
+    /// What writes ideas, in place of the default.
+    pub generator: Option<Arc<dyn lbd::generation::ideas::Generator>>,
     pub services: Services,
 }
 
@@ -79,7 +80,13 @@ async fn ask<Q: Question>(
     let turn = app.jobs.turn(question.lane(), &headers).await?;
     turn.run(move |progress| {
         let literature = app.corpus.within(scope)?.with_progress(Arc::clone(&progress));
-        question.answer(Desk { literature, models: &app.models, progress: &*progress, output })
+        question.answer(Desk {
+            literature,
+            models: &app.models,
+            generator: app.generator.clone(),
+            progress: &*progress,
+            output,
+        })
     })
     .await
 }

@@ -1,13 +1,10 @@
 //! Links, stories, reviews and ideas.
 
-use std::sync::Arc;
-
 use axum::http::StatusCode;
 use lbd::generation::ideas::Direction;
-use lbd::generation::review::Surface;
+
 use lbd::{
-    Area, ConnectParams, DiscoverParams, IdeasParams, MapParams, Note, ReviewParams, StoryParams,
-    ValidateParams,
+    Area, ConnectParams, DiscoverParams, IdeasParams, MapParams, ReviewParams, StoryParams, ValidateParams,
 };
 use serde::Deserialize;
 
@@ -143,13 +140,7 @@ impl Question for Review {
         let zoom =
             zoom.map_err(|_| wrong("a topic is a number, such as 3, or 3.1 for the first within it"))?;
         let map = desk.literature.map(area, &MapParams { zoom, ..MapParams::default() })?;
-        let (scorer, note) = match desk.literature.has_text(&map).then(|| desk.models.scorer(desk.progress)) {
-            Some(Ok(scorer)) => (scorer, None),
-            other => (
-                Arc::new(Surface::shipped()) as _,
-                other.and_then(Result::err).map(|it| Note::NoModel(it.message())),
-            ),
-        };
+        let (scorer, note) = desk.models.scorer(&desk.literature, &map, desk.progress);
         let params = ReviewParams { papers: or(self.papers, ReviewParams::PAPERS), scorer };
         let mut review = desk.literature.review_map(&map, &params)?;
         review.notes.extend(note);
@@ -189,8 +180,13 @@ impl Question for Ideas {
             Sought::Forward => Direction::Forward,
             Sought::Backward => Direction::Backward,
         });
-        let params = desk.models.for_ideas(desk.literature.discipline()?, desk.progress)?;
-        let params = IdeasParams { top: or(top, params.top), ..params };
+        let discipline = desk.literature.discipline()?;
+        let params = IdeasParams {
+            top: or(top, IdeasParams::TOP),
+            ranker: desk.models.ranker(discipline, desk.progress)?,
+            generator: desk.generator.clone(),
+            ..IdeasParams::new(desk.models.extractors(discipline))
+        };
         let literature = desk.literature.clone().with_embedder(desk.models.embedder(desk.progress)?);
         desk.answer(&literature.ideas(&lbd::Question { term, context, direction, kind, cited }, &params)?)
     }

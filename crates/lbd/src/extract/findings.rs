@@ -14,9 +14,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::linking::{concept_of, kind_of};
+use super::reader::Row;
 use super::report::{evidence, negates};
 use super::source::Source;
-use super::{Row, decode};
 use crate::indexes::Links;
 use crate::kept::Kept;
 use crate::subject::Resolved;
@@ -150,11 +150,15 @@ impl Findings {
         let known = Vec::from_iter((0..digests.len()).filter(is_known));
         let stage = Stage::begin(&*literature.progress, "Gathering relations", known.len());
         let part = |&number: &usize| {
-            let paper = literature.paper_numbered(number as u32)?;
+            let paper = literature.paper_in_turn(number as u32)?;
             stage.advance(1)?;
             let is_tagged =
                 paper.annotations.is_empty() || source.is_some_and(|source| !source.prefers_imported);
-            let row = match kept.get(&digests[number].key).filter(|_| is_tagged).and_then(decode) {
+            let row = match kept
+                .get(&digests[number].key)
+                .filter(|_| is_tagged)
+                .and_then(|bytes| Row::decode(bytes, &paper))
+            {
                 None if !paper.annotations.is_empty() => {
                     Some(Row { tagger: Imported.name().into(), extraction: Imported.extract(&paper, &[])? })
                 }

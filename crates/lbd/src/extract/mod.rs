@@ -3,13 +3,13 @@
 mod answer;
 pub(crate) mod findings;
 mod linking;
+pub(crate) mod reader;
 mod report;
 pub(crate) mod source;
 mod summary;
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use lbd_core::{Format, Stage};
 use lbd_corpus::Paper;
 use lbd_ie::Discipline;
@@ -20,17 +20,15 @@ pub use self::answer::{
     Extracted, FoundEntity, FoundMention, FoundRelation, FoundResult, FoundSentence, WholeText,
 };
 pub use self::findings::Claim;
+pub(crate) use self::reader::Digest;
+use self::reader::{ABSTRACTS, FULL_TEXTS, Reader};
 use self::source::Source;
 pub use self::summary::{Counted, ExtractionSummary};
-use crate::kept::{Kept, Key, key_of};
-use crate::{Error, Literature, Result};
 
-const EXTRACTION: Format = Format::new(b"extracts", 1);
-/// The folders, among the derived files, of what was found in abstracts and in whole papers.
-const ABSTRACTS: &str = "abstracts";
-const FULL_TEXTS: &str = "full-texts";
+use crate::{Literature, Result};
+
 /// Papers are extracted and kept a second or two's work at a time: this many abstracts, or this many whole papers.
-const CHUNK_PAPERS: usize = 96;
+pub(crate) const CHUNK_PAPERS: usize = 96;
 const CHUNK_WHOLE_PAPERS: usize = 12;
 /// The discipline of a corpus is judged by this many of its papers.
 const SAMPLE: usize = 200;
@@ -53,104 +51,13 @@ pub struct Extractors {
 }
 
 impl Extractors {
-    fn is_for_tagger(&self, paper: &Paper) -> bool {
+    /// With this tagger alone, which gives way to a paper's own annotations.
+    pub fn new(tagger: Arc<dyn Extractor>) -> Self {
+        Self { tagger, prefers_imported: true, full_text: None }
+    }
+
+    pub(crate) fn is_for_tagger(&self, paper: &Paper) -> bool {
         !self.prefers_imported || paper.annotations.is_empty()
-    }
-}
-
-/// What can be told of a paper without reading it again.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Digest {
-    key: Key,
-    is_annotated: u8,
-    is_whole: u8,
-    pub has_markers: u8,
-}
-
-/// A hash of all that an extractor may read.
-fn key(paper: &Paper, citances: &[Citance]) -> Key {
-    let texts = [&paper.id, &paper.title, &paper.abstract_text].into_iter();
-    let sections =
-        paper.sections.iter().flat_map(|section| [&section.within, &section.heading, &section.text]);
-    let all = texts.chain(sections).chain(citances.iter().map(|citance| &citance.text));
-    key_of(Vec::from_iter(all.map(|text| key_of(text.as_bytes()))).as_flattened())
-}
-
-impl Digest {
-    pub fn of(paper: &Paper) -> Self {
-        let has_markers = paper.sections.iter().any(|section| !section.citations.is_empty()).into();
-        Self {
-            key: key(paper, &[]),
-            is_annotated: (!paper.annotations.is_empty()).into(),
-            is_whole: (!paper.sections.is_empty()).into(),
-            has_markers,
-        }
-    }
-}
-
-struct Row {
-    tagger: String,
-    extraction: Extraction,
-}
-lbd_core::stored!(Row { ; tagger, extraction });
-
-fn decode(bytes: &[u8]) -> Option<Row> {
-    EXTRACTION.decode(&bytes.to_vec().into(), "".as_ref()).ok()
-}
-
-/// One extractor, and all that it has found so far.
-struct Reader<'a> {
-    literature: &'a Literature,
-    extractor: &'a dyn Extractor,
-    kept: Kept<u8>,
-}
-
-impl<'a> Reader<'a> {
-    fn new(literature: &'a Literature, folder: &str, extractor: &'a dyn Extractor) -> Self {
-        Self { literature, extractor, kept: Kept::open(literature.cache.of_model(folder, extractor.id())) }
-    }
-
-    /// What it finds in each of `papers` that `is_wanted`.
-    fn read(
-        &mut self,
-        papers: &[(Paper, Vec<Citance>)],
-        is_wanted: impl Fn(&Paper) -> bool + Sync,
-    ) -> Result<Vec<Option<Extraction>>> {
-        let extractor = self.extractor;
-        let given =
-            |at: usize| (&papers[at].0, if extractor.reads_citances() { &papers[at].1[..] } else { &[] });
-        let look_up = |at: usize| {
-            let key = is_wanted(given(at).0).then(|| key(given(at).0, given(at).1))?;
-            Some((key, self.kept.get(&key).and_then(decode)))
-        };
-        let mut rows: Vec<Option<(Key, Option<Row>)>> =
-            (0..papers.len()).into_par_iter().map(look_up).collect();
-        let missing = rows
-            .iter_mut()
-            .enumerate()
-            .filter_map(|(at, row)| Some((at, row.as_mut().filter(|row| row.1.is_none())?)));
-        let mut missing = Vec::from_iter(missing);
-        if !missing.is_empty() {
-            extractor.prepare(&*self.literature.progress)?;
-            let extract = |(at, (key, row)): &mut (usize, &mut (Key, Option<Row>))| {
-                let (paper, citances) = given(*at);
-                let extraction = extractor.extract(paper, citances)?;
-                if !extraction.is_sound(paper) {
-                    return Err(Error::UnsoundExtraction { id: paper.id.clone() });
-                }
-                Ok((
-                    *key,
-                    EXTRACTION
-                        .encode(row.insert(Row { tagger: extractor.name().into(), extraction }))
-                        .to_vec(),
-                ))
-            };
-            let (keys, bytes): (Vec<_>, Vec<_>) =
-                missing.par_iter_mut().with_max_len(1).map(extract).collect::<Result<_>>()?;
-            self.kept.add(keys, bytes.into_iter().collect());
-        }
-        Ok(rows.into_iter().map(|row| Some(row?.1?.extraction)).collect())
     }
 }
 
@@ -231,7 +138,9 @@ impl Literature {
                 .map(|whole| whole.read(&papers, |paper| !paper.sections.is_empty()))
                 .transpose()?;
             if std::mem::take(&mut is_to_be_chosen) {
-                Source::choose(self, extractors);
+                self.folder().into_iter().for_each(|corpus| {
+                    Source::choose(corpus, extractors.tagger.id(), extractors.prefers_imported)
+                });
             }
             // It begins only now, after any download has had the bar.
             stage

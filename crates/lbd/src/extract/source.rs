@@ -1,11 +1,12 @@
 //! Which tagger's extractions the questions use.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lbd_core::{Format, fingerprint};
 
-use super::{ABSTRACTS, Extractors};
+use super::reader::ABSTRACTS;
 use crate::Literature;
+use crate::cache::of_models;
 use crate::kept::files_in;
 
 const CHOICE: Format = Format::new(b"chosen  ", 1);
@@ -21,19 +22,19 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Makes questions follow the tagger of `extractors`. Like all that is kept, this may fail at no cost but time.
-    pub fn choose(literature: &Literature, Extractors { tagger, prefers_imported, .. }: &Extractors) {
-        let Some(folder) = literature.cache.of_models(ABSTRACTS) else { return };
+    /// Makes questions follow the tagger `id`. Like all that is kept, this may fail at no cost but time.
+    pub fn choose(corpus: &Path, id: &str, prefers_imported: bool) {
+        let folder = of_models(corpus, ABSTRACTS);
         let _ = std::fs::create_dir_all(&folder);
-        let _ = CHOICE.save(
-            &Choice { id: tagger.id().into(), prefers_imported: *prefers_imported },
-            &folder.join(CHOSEN),
-        );
+        let _ = CHOICE.save(&Choice { id: id.into(), prefers_imported }, &folder.join(CHOSEN));
+    }
+
+    pub fn is_chosen(corpus: &Path) -> bool {
+        Choice::load(corpus).is_some()
     }
 
     pub fn find(literature: &Literature) -> Option<Self> {
-        let Choice { id, prefers_imported } =
-            CHOICE.load(&literature.cache.of_models(ABSTRACTS)?.join(CHOSEN)).ok()?;
+        let Choice { id, prefers_imported } = Choice::load(literature.folder()?)?;
         let folder = literature.cache.of_model(ABSTRACTS, &id)?;
         let names =
             Vec::from_iter(files_in(&folder).iter().filter_map(|path| Some(path.file_name()?.to_owned())));
@@ -50,3 +51,9 @@ struct Choice {
     prefers_imported: bool,
 }
 lbd_core::stored!(Choice { ; id, prefers_imported });
+
+impl Choice {
+    fn load(corpus: &Path) -> Option<Self> {
+        CHOICE.load(&of_models(corpus, ABSTRACTS).join(CHOSEN)).ok()
+    }
+}

@@ -16,6 +16,8 @@ const NO_VECTOR: u32 = u32::MAX;
 const LEAST_PAPERS: u32 = 2;
 /// Small corpora get more passes, to see about this many tokens.
 const TRAINED_TOKENS: usize = 5_000_000;
+/// And large ones fewer, to see no more than this many, or else one pass.
+const MOST_TRAINED_TOKENS: usize = 50_000_000;
 /// MOLIERE links 100, among 24 million papers.
 const NEIGHBOURS: usize = 10;
 const EXACT_UP_TO: usize = 5000;
@@ -60,7 +62,8 @@ impl Atlas {
                 text.into_iter().map(|concept| rows[concept as usize]).filter(|&row| row != NO_VECTOR)
             })
             .collect();
-        let epochs = (TRAINED_TOKENS / texts.iter().map(<[u32]>::len).sum::<usize>().max(1)).clamp(5, 20);
+        let tokens = texts.items().len().max(1);
+        let epochs = (TRAINED_TOKENS / tokens).clamp(5, 20).min(MOST_TRAINED_TOKENS.div_ceil(tokens));
         let names: Vec<&str> = known.iter().map(|&concept| links.concepts.name(concept)).collect();
         let vectors = SkipGramParams { epochs, seed: literature.seed, ..SkipGramParams::default() }
             .fit(&names, &texts, progress)?;
@@ -153,7 +156,7 @@ fn read_terms(literature: &Literature, Links { concepts, graph }: &Links) -> Res
         // A retracted paper holds nothing.
         let occurrences = graph.occurrences(number);
         let paper =
-            if occurrences.is_empty() { Paper::default() } else { literature.paper_numbered(number)? };
+            if occurrences.is_empty() { Paper::default() } else { literature.paper_in_turn(number)? };
         let mut mentions = concepts.mentions(&paper);
         let headings = occurrences
             .iter()

@@ -1,7 +1,10 @@
 //! The default scorer: a logistic model of which pairs come to be linked, fitted on the corpus's own past.
 
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
 use lbd_core::vector::dot;
-use lbd_core::{ConceptId, Occurrence, Places};
+use lbd_core::{ConceptId, Occurrence, Places, RaggedBuilder};
 use lbd_embed::Projection;
 use lbd_eval::{Example, fit_logistic, sigmoid};
 use lbd_kg::{Cooccurrence, History, Period, Popularity, Signature, Subject, Trial};
@@ -20,6 +23,8 @@ pub(crate) const LEAST_QUALITY: f32 = 0.3;
 /// The share of the weight of the negatives that goes to those that are matched on frequency.
 const MATCHED_SHARE: f64 = 0.15;
 const PULL: f64 = 1.0;
+/// A fit holds the points of its most used concepts, up to this many of their papers, and works out the others as needed.
+const HELD_PAPERS: usize = 1 << 20;
 /// In this many papers as a heading, a subject is taken to be one.
 const HEADING_PAPERS: f32 = 3.0;
 
@@ -39,6 +44,7 @@ pub(crate) struct Space {
 lbd_core::stored!(Space { period, projection });
 
 /// A subject in a [`Space`].
+#[derive(Clone)]
 pub(crate) struct Point {
     pub signature: Signature,
     vector: Vec<f32>,
@@ -50,9 +56,13 @@ impl Space {
             (0..).zip(period.counts()).filter(|(_, count)| **count > 1).map(|(concept, _)| concept).collect();
         common.sort_by_key(|&concept| std::cmp::Reverse(period.counts()[concept as usize]));
         common.truncate(CONTEXTS);
+        let is_common = HashSet::from_iter(common.iter().copied());
         let rows: Vec<_> = common
             .par_iter()
-            .map(|&concept| period.signature(graph, &graph.subject(&[ConceptId(concept)])).ppmi())
+            .map(|&concept| {
+                let ppmi = period.signature(graph, &graph.subject(&[ConceptId(concept)])).ppmi();
+                ppmi.iter().copied().filter(|(other, _)| is_common.contains(other)).collect()
+            })
             .collect();
         Self { projection: Projection::fit(&rows, &common, DIMENSIONS, seed), period }
     }
@@ -95,18 +105,25 @@ impl Space {
             (&trial.random, false, 1.0 - MATCHED_SHARE),
             (&matched, false, MATCHED_SHARE),
         ];
-        let mut concepts: Vec<u32> =
-            sides.iter().flat_map(|(pairs, ..)| pairs.as_flattened()).copied().collect();
-        concepts.sort_unstable();
-        concepts.dedup();
-        let points: Vec<Point> = concepts
-            .par_iter()
-            .map(|&concept| self.point(graph, &graph.subject(&[ConceptId(concept)])))
-            .collect();
-        let point = |concept: u32| &points[concepts.partition_point(|&other| other < concept)];
+        let mut uses = HashMap::<u32, u32>::default();
+        sides
+            .iter()
+            .flat_map(|(pairs, ..)| pairs.as_flattened())
+            .for_each(|&concept| *uses.entry(concept).or_default() += 1);
+        let (mut reused, mut papers) = (Vec::from_iter(uses.into_iter().filter(|(_, uses)| *uses > 1)), 0);
+        reused.sort_unstable_by_key(|&(_, uses)| std::cmp::Reverse(uses));
+        reused.retain(|&(concept, _)| {
+            papers += self.period.counts()[concept as usize].min(Period::SAMPLED_PAPERS as u32) as usize;
+            papers <= HELD_PAPERS
+        });
+        let point = |concept: u32| self.point(graph, &graph.subject(&[ConceptId(concept)]));
+        let held: HashMap<u32, Point> =
+            reused.par_iter().map(|&(concept, _)| (concept, point(concept))).collect();
+        let point =
+            |concept: u32| held.get(&concept).map_or_else(|| Cow::Owned(point(concept)), Cow::Borrowed);
         let examples = sides.into_par_iter().flat_map(|(pairs, is_positive, weight)| {
             pairs.par_iter().map(move |&[a, c]| Example {
-                features: self.features(point(a), point(c)),
+                features: self.features(&point(a), &point(c)),
                 is_positive,
                 weight,
             })
@@ -146,13 +163,13 @@ pub(crate) fn history(
     is_future: impl Iterator<Item = Option<bool>>,
     is_wanted: impl Fn(&Occurrence) -> bool,
 ) -> History {
-    let mut sides = [Vec::new(), Vec::new()];
+    let mut sides = [RaggedBuilder::default(), RaggedBuilder::default()];
     for (paper, is_future) in (0..).zip(is_future).filter_map(|(paper, side)| Some((paper, side?))) {
         let wanted = graph.occurrences(paper).iter().filter(|found| is_wanted(found));
-        sides[usize::from(is_future)].push(wanted.map(|found| found.concept.0).collect());
+        sides[usize::from(is_future)].push(wanted.map(|found| found.concept.0));
     }
-    let [past, future] = sides;
-    History::new(&past, future, LEAST_PAPERS)
+    let [past, future] = sides.map(RaggedBuilder::finish);
+    History::new(&past, &future, LEAST_PAPERS)
 }
 
 impl Forecast {

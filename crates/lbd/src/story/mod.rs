@@ -77,7 +77,9 @@ pub struct Stories {
     pub stories: Vec<Story>,
     /// How many papers stories may use: those with an abstract that are not reviews.
     pub usable_papers: usize,
-    /// How many clusters those fall into.
+    /// How many of them the search could use. In a large corpus, those are the nearest to the ends.
+    pub searched_papers: usize,
+    /// How many clusters the usable ones fall into.
     pub clusters: usize,
     /// How many pairs of a first and a last paper were tried.
     pub pairs: usize,
@@ -223,7 +225,15 @@ impl Literature {
         let significance = params.filters.then_some(SIGNIFICANCE);
         let telling = teller.tell(
             &pairs,
-            &lbd_story::StoryParams { theta, clique, branching, significance, top, seed: self.seed },
+            &lbd_story::StoryParams {
+                theta,
+                clique,
+                branching,
+                significance,
+                top,
+                seed: self.seed,
+                ..Default::default()
+            },
         )?;
         let stories = telling
             .stories
@@ -243,6 +253,7 @@ impl Literature {
             clique,
             stories,
             usable_papers: shelf.papers.len(),
+            searched_papers: telling.searched,
             clusters: self.clusters()?.count(),
             pairs: pairs.len(),
             stages: telling.stages.into_iter().map(|(name, stories)| StoryStage { name, stories }).collect(),

@@ -1,5 +1,6 @@
 //! The scores of models.
 
+use lbd_corpus::Column::{self, Real, Text, Whole};
 use lbd_gen::ideas::{self, Measure};
 use lbd_gen::review::{self, Measured};
 #[cfg(feature = "neural")]
@@ -8,7 +9,8 @@ use lbd_ie::neural::{self, Scored};
 use super::Tabulate;
 
 impl Tabulate for ideas::Evaluation {
-    const COLUMNS: &[&str] = &["system", "measure", "value", "instances", "p_value"];
+    const COLUMNS: &[Column] =
+        &[Text("system"), Text("measure"), Real("value"), Whole("instances"), Real("p_value")];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let rows = self.systems.iter().flat_map(|row| {
@@ -22,7 +24,7 @@ impl Tabulate for ideas::Evaluation {
 }
 
 impl Tabulate for review::Evaluation {
-    const COLUMNS: &[&str] = &["scorer", "sentences", "f1", "recall"];
+    const COLUMNS: &[Column] = &[Text("scorer"), Whole("sentences"), Real("f1"), Real("recall")];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let rows = self.scorers.iter().flat_map(|Measured { name, f1, recall, .. }| {
@@ -36,7 +38,15 @@ impl Tabulate for review::Evaluation {
 
 #[cfg(feature = "neural")]
 impl Tabulate for neural::Evaluation {
-    const COLUMNS: &[&str] = &["measure", "baseline", "f1", "precision", "recall", "papers", "p_value"];
+    const COLUMNS: &[Column] = &[
+        Text("measure"),
+        Text("baseline"),
+        Real("f1"),
+        Real("precision"),
+        Real("recall"),
+        Whole("papers"),
+        Real("p_value"),
+    ];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let rows = self.measures.iter().flat_map(|measure| {

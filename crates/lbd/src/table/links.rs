@@ -2,22 +2,23 @@
 
 use super::Tabulate;
 use crate::{Bridge, Candidate, Connection, Discovery, Judged, Side, Validation};
+use lbd_corpus::Column::{self, Real, Text, Truth, Whole};
 
 impl Tabulate for Connection {
-    const COLUMNS: &[&str] = &[
-        "concept",
-        "score",
-        "with_a",
-        "with_c",
-        "q_value",
-        "a_paper",
-        "a_sentence",
-        "a_negated",
-        "c_paper",
-        "c_sentence",
-        "c_negated",
-        "a_relation",
-        "c_relation",
+    const COLUMNS: &[Column] = &[
+        Text("concept"),
+        Real("score"),
+        Whole("with_a"),
+        Whole("with_c"),
+        Real("q_value"),
+        Text("a_paper"),
+        Text("a_sentence"),
+        Truth("a_negated"),
+        Text("c_paper"),
+        Text("c_sentence"),
+        Truth("c_negated"),
+        Text("a_relation"),
+        Text("c_relation"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {
@@ -53,8 +54,16 @@ impl Tabulate for Connection {
 }
 
 impl Tabulate for Discovery {
-    const COLUMNS: &[&str] =
-        &["concept", "score", "direct", "pubmed", "papers", "types", "variants", "bridges"];
+    const COLUMNS: &[Column] = &[
+        Text("concept"),
+        Real("score"),
+        Whole("direct"),
+        Whole("pubmed"),
+        Whole("papers"),
+        Text("types"),
+        Text("variants"),
+        Text("bridges"),
+    ];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let row = |Candidate { concept, variants, types, score, papers, direct, pubmed, bridges, .. }: &Candidate| {
@@ -78,15 +87,15 @@ impl Tabulate for Discovery {
 }
 
 impl Tabulate for Validation {
-    const COLUMNS: &[&str] = &[
-        "name",
-        "links",
-        "auc",
-        "auc_low",
-        "auc_high",
-        "auc_matched",
-        "auc_matched_low",
-        "auc_matched_high",
+    const COLUMNS: &[Column] = &[
+        Text("name"),
+        Whole("links"),
+        Real("auc"),
+        Real("auc_low"),
+        Real("auc_high"),
+        Real("auc_matched"),
+        Real("auc_matched_low"),
+        Real("auc_matched_high"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {

@@ -4,10 +4,14 @@ mod evaluations;
 mod links;
 mod papers;
 
+use lbd_corpus::Column;
+#[cfg(feature = "formats")]
+use lbd_corpus::formats::{TableFormat, write_table};
+
 /// An answer that is also a table.
 pub trait Tabulate {
-    /// The heading of each column.
-    const COLUMNS: &[&str];
+    /// Its columns.
+    const COLUMNS: &[Column];
 
     /// A cell for each column, in each row.
     fn rows(&self) -> Vec<Vec<String>>;
@@ -17,9 +21,9 @@ pub trait Tabulate {
         Vec::new()
     }
 
-    /// Writes it as CSV, in which no cell can be taken for a formula.
+    /// Writes it to `out`.
     #[cfg(feature = "formats")]
-    fn write_csv(&self, out: &mut dyn std::io::Write) -> lbd_corpus::Result<()> {
-        lbd_corpus::formats::write_table(Self::COLUMNS, self.rows().into_iter().map(Ok), out)
+    fn write_table(&self, format: TableFormat, out: &mut dyn std::io::Write) -> lbd_corpus::Result<()> {
+        write_table(format, Self::COLUMNS, self.rows().into_iter().map(Ok), out)
     }
 }

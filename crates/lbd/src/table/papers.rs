@@ -4,9 +4,11 @@ use super::Tabulate;
 use crate::{
     Entry, Extracted, FoundRelation, Hit, Idea, Ideas, Note, Review, Search, Stories, Story, StoryPaper,
 };
+use lbd_corpus::Column::{self, Real, Text, Truth, Whole};
 
 impl Tabulate for Search {
-    const COLUMNS: &[&str] = &["id", "title", "year", "score", "retracted", "snippet"];
+    const COLUMNS: &[Column] =
+        &[Text("id"), Text("title"), Whole("year"), Real("score"), Truth("retracted"), Text("snippet")];
 
     fn rows(&self) -> Vec<Vec<String>> {
         let row = |Hit { id, title, year, score, retracted, snippet, .. }: &Hit| {
@@ -23,20 +25,20 @@ impl Tabulate for Search {
 }
 
 impl Tabulate for Stories {
-    const COLUMNS: &[&str] = &[
-        "story",
-        "id",
-        "year",
-        "title",
-        "label",
-        "sentence",
-        "distance",
-        "terms",
-        "clique",
-        "cost",
-        "p_value",
-        "q_value",
-        "dispersion",
+    const COLUMNS: &[Column] = &[
+        Whole("story"),
+        Text("id"),
+        Whole("year"),
+        Text("title"),
+        Text("label"),
+        Text("sentence"),
+        Real("distance"),
+        Text("terms"),
+        Text("clique"),
+        Real("cost"),
+        Real("p_value"),
+        Real("q_value"),
+        Real("dispersion"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {
@@ -68,18 +70,18 @@ impl Tabulate for Stories {
 }
 
 impl Tabulate for Review {
-    const COLUMNS: &[&str] = &[
-        "topic",
-        "keywords",
-        "id",
-        "authors",
-        "year",
-        "citations",
-        "score",
-        "sentence",
-        "link",
-        "citing_id",
-        "citing_sentence",
+    const COLUMNS: &[Column] = &[
+        Whole("topic"),
+        Text("keywords"),
+        Text("id"),
+        Text("authors"),
+        Whole("year"),
+        Whole("citations"),
+        Real("score"),
+        Text("sentence"),
+        Text("link"),
+        Text("citing_id"),
+        Text("citing_sentence"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {
@@ -111,19 +113,19 @@ impl Tabulate for Review {
 }
 
 impl Tabulate for Extracted {
-    const COLUMNS: &[&str] = &[
-        "id",
-        "year",
-        "tagger",
-        "head",
-        "head_type",
-        "type",
-        "tail",
-        "tail_type",
-        "directed",
-        "confidence",
-        "negated",
-        "sentence",
+    const COLUMNS: &[Column] = &[
+        Text("id"),
+        Whole("year"),
+        Text("tagger"),
+        Text("head"),
+        Text("head_type"),
+        Text("type"),
+        Text("tail"),
+        Text("tail_type"),
+        Truth("directed"),
+        Real("confidence"),
+        Truth("negated"),
+        Text("sentence"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {
@@ -163,15 +165,15 @@ impl Tabulate for Extracted {
 }
 
 impl Tabulate for Ideas {
-    const COLUMNS: &[&str] = &[
-        "idea",
-        "concept",
-        "copied",
-        "sources",
-        "source_sentence",
-        "nearest_id",
-        "nearest_sentence",
-        "similarity",
+    const COLUMNS: &[Column] = &[
+        Text("idea"),
+        Text("concept"),
+        Truth("copied"),
+        Text("sources"),
+        Text("source_sentence"),
+        Text("nearest_id"),
+        Text("nearest_sentence"),
+        Real("similarity"),
     ];
 
     fn rows(&self) -> Vec<Vec<String>> {

@@ -1,7 +1,7 @@
 //! What the papers on each side of the cut hold.
 
 use foldhash::HashMap;
-use lbd_core::{ConceptId, Stage};
+use lbd_core::{ConceptId, Ragged, Stage};
 use lbd_corpus::Paper;
 use lbd_kg::{History, Trial};
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ impl Items {
         let row = |found: &mut dyn Iterator<Item = ConceptId>| {
             Vec::from_iter(found.filter(is_good).map(|concept| concept.0))
         };
-        let earlier: Vec<Vec<u32>> = (0..papers)
+        let earlier: Ragged<u32> = (0..papers)
             .map(|paper| row(&mut links.graph.occurrences(paper).iter().map(|found| found.concept)))
             .collect();
         let mut later = dated(
@@ -57,7 +57,7 @@ impl Items {
         )?;
         later.extend(given.iter().flatten().map(|pair| pair.to_vec()));
         let names = concepts.ids().map(|concept| concepts.name(concept).to_owned()).collect();
-        Ok(Self { names, history: History::new(&earlier, later, LEAST_PAPERS), given })
+        Ok(Self { names, history: History::new(&earlier, &later.into_iter().collect(), LEAST_PAPERS), given })
     }
 
     pub fn of_headings(whole: &Literature, cut: i32) -> Result<Self> {
@@ -68,11 +68,11 @@ impl Items {
                 names.len() as u32 - 1
             })
         };
-        let mut rows = |is_future: bool| -> Result<Vec<Vec<u32>>> {
+        let mut rows = |is_future: bool| -> Result<Ragged<u32>> {
             let headings = dated(whole, |year| (year >= cut) == is_future, |paper| paper.headings)?;
-            Ok(headings.into_iter().map(|row| row.into_iter().map(&mut number).collect()).collect())
+            Ok(headings.into_iter().map(|row| Vec::from_iter(row.into_iter().map(&mut number))).collect())
         };
-        let history = History::new(&rows(false)?, rows(true)?, LEAST_PAPERS);
+        let history = History::new(&rows(false)?, &rows(true)?, LEAST_PAPERS);
         Ok(Self { names, history, given: None })
     }
 

@@ -63,7 +63,7 @@ fn the_biomedical_tagger_reaches_its_floors() {
 
 #[test]
 #[ignore = "needs the data sets"]
-fn the_full_text_model_reaches_its_floors() {
+fn slow_the_full_text_model_reaches_its_floors() {
     let (measures, results) =
         (full_text().evaluate(&set("labelled/scirex/dev.jsonl.gz"), &Silent).unwrap(), "4-ary, corpus level");
     assert!(f1(&measures, "mentions", None) >= 66.0 && f1(&measures, "salient mentions", None) >= 52.0);
@@ -130,7 +130,7 @@ fn cited_paper(line: &str) -> (Paper, [Vec<Citance>; 2]) {
 
 #[test]
 #[ignore = "needs the data sets"]
-fn citances_raise_the_entities_that_other_citing_papers_name() {
+fn slow_citances_raise_the_entities_that_other_citing_papers_name() {
     let (reader, lines) = (full_text(), unzipped("labelled/scisummnet/test.jsonl.gz"));
     let papers = Vec::from_iter(
         lines.lines().map(cited_paper).filter(|(_, halves)| halves.iter().all(|half| half.len() >= 3)),

@@ -41,7 +41,7 @@ fn a_real_problem_gets_specific_ideas_with_their_evidence() {
     let embedder = SentenceEncoder::load(&hub.model(MINI_LM, &Silent).unwrap(), Mode::Int8).unwrap();
     let literature = literature(&["corpora/aan.jsonl.gz"]).with_embedder(Arc::new(embedder));
     let tagger = Arc::new(OnDemand::new(Model::science(), hub));
-    let params = IdeasParams::new(Extractors { tagger, prefers_imported: true, full_text: None });
+    let params = IdeasParams::new(Extractors::new(tagger));
     let question =
         Question::new("word alignment", "Rare words attract many wrong links when data is scarce.");
     let answer = literature.ideas(&question, &params).unwrap();

@@ -27,7 +27,7 @@ fn real_areas_have_a_readable_number_of_topics() {
 #[cfg(all(feature = "neural", feature = "online"))]
 #[test]
 #[ignore = "needs the data sets"]
-fn the_shipped_scorer_reaches_its_floor_and_leads_the_classifier() {
+fn slow_the_shipped_scorer_reaches_its_floor_and_leads_the_classifier() {
     use lbd::generation::review::{Article, BertSum, Evaluation};
     use lbd::{Silent, nn};
 

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 pub use self::references::CitationKeys;
 use super::draft::{Draft, Slot};
-use crate::{Error, Paper, Result};
+use crate::{Column, Error, Paper, Result};
 
 /// A format that papers can be written in, and read back from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,21 @@ pub enum ExportFormat {
     Ris,
     /// BibTeX. What it has no field for goes into `lbd`, as JSON.
     Bibtex,
+    /// Apache Parquet, with a column for each field of the JSON. It keeps everything.
+    #[cfg(feature = "parquet")]
+    Parquet,
+}
+
+/// A format that a table of results can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// CSV in which no cell can become a spreadsheet formula: one that would is given a leading apostrophe, which our
+    /// own reader takes off again.
+    Csv,
+    /// Apache Parquet, with typed columns.
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 #[rustfmt::skip]
@@ -40,8 +55,10 @@ pub fn write_papers<E: From<Error>>(
     let mut keys = CitationKeys::default();
     let mut record: Box<dyn FnMut(&Paper) -> String> = match format {
         ExportFormat::Csv => {
-            return write_table(&COLUMNS, papers.into_iter().map(|paper| paper.map(cells)), out);
+            return write_csv(COLUMNS, papers.into_iter().map(|paper| paper.map(cells)), out);
         }
+        #[cfg(feature = "parquet")]
+        ExportFormat::Parquet => return super::parquet::write_papers(papers.into_iter(), out),
         ExportFormat::JsonLines => {
             Box::new(|paper| serde_json::to_string(paper).expect("a paper is plain data") + "\n")
         }
@@ -53,10 +70,22 @@ pub fn write_papers<E: From<Error>>(
         .try_for_each(|paper| Ok(out.write_all(record(&paper?).as_bytes()).map_err(Error::Write)?))
 }
 
-/// Writes CSV in which no cell can become a spreadsheet formula: one that would is given a leading
-/// apostrophe, which our own reader takes off again.
+/// Writes `rows`, each with a cell for each column, stopping at the first error.
 pub fn write_table<E: From<Error>>(
-    columns: &[&str],
+    format: TableFormat,
+    columns: &[Column],
+    rows: impl IntoIterator<Item = Result<Vec<String>, E>>,
+    out: &mut dyn Write,
+) -> Result<(), E> {
+    match format {
+        TableFormat::Csv => write_csv(columns.iter().map(|column| column.name()), rows, out),
+        #[cfg(feature = "parquet")]
+        TableFormat::Parquet => super::parquet::write_table(columns, rows.into_iter(), out),
+    }
+}
+
+fn write_csv<E: From<Error>>(
+    columns: impl IntoIterator<Item = &'static str>,
     rows: impl IntoIterator<Item = Result<Vec<String>, E>>,
     out: &mut dyn Write,
 ) -> Result<(), E> {

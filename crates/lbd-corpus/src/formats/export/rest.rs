@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use crate::formats::{ReadOptions, read_bytes};
 use crate::{Paper, Problem};
 
-fn fields(paper: &Paper) -> Map<String, Value> {
+pub fn fields(paper: &Paper) -> Map<String, Value> {
     serde_json::to_value(paper).and_then(serde_json::from_value).expect("a paper is a JSON object")
 }
 

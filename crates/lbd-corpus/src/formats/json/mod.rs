@@ -16,7 +16,7 @@ use super::bioc;
 use super::draft::{Draft, Slot};
 use super::emitter::Emitter;
 use super::input::TextReader;
-use crate::{Paper, Problem, Result};
+use crate::{Paper, Problem, Record, Result};
 
 /// The keys under which an object holds a list of papers.
 const WRAPPERS: &[&str] = &[
@@ -93,7 +93,11 @@ fn emit(value: Value, line: u64, out: &mut Emitter<'_, '_>) -> Result<()> {
         Value::Array(values) => values.into_iter().try_for_each(|value| emit(value, line, out)),
         Value::Object(mut object) => match WRAPPERS.iter().find(|key| is_wrapper(key, &object)) {
             Some(key) => emit(object.remove(*key).unwrap_or_default(), line, out),
-            None => out.paper(line, paper(Value::Object(object), out.draft())),
+            None => {
+                let computed = object.remove("computed").filter(Value::is_array);
+                out.paper(line, paper(Value::Object(object), out.draft()))?;
+                computed.into_iter().try_for_each(|json| (out.sink)(Record::Computed(json.to_string())))
+            }
         },
         _ => out.paper(line, Err(Problem::syntax("JSON", "a paper must be an object"))),
     }

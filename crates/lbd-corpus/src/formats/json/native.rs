@@ -51,8 +51,12 @@ pub(super) fn fill(value: Value, draft: &mut Draft) -> Result<(), Problem> {
 }
 
 fn take<T: DeserializeOwned + Default>(object: &mut Map<String, Value>, name: &str) -> Result<T, Problem> {
-    let value: Option<T> = serde_json::from_value(object.remove(name).unwrap_or_default())
-        .map_err(|error| Problem::syntax("JSON", format!("in {name:?}: {error}")))?;
+    let value: Option<T> = match object.remove(name).unwrap_or_default() {
+        // So it stands in a cell of a table.
+        Value::String(json) => serde_json::from_str(&json),
+        value => serde_json::from_value(value),
+    }
+    .map_err(|error| Problem::syntax("JSON", format!("in {name:?}: {error}")))?;
     Ok(value.unwrap_or_default())
 }
 
