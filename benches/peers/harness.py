@@ -31,3 +31,12 @@ def papers(name: str) -> list[dict[str, Any]]:
     if not (WORK / name).exists():
         subprocess.check_output([*lbd, "add", str(DATA / "corpora" / name)])
     return [json.loads(line) for line in subprocess.check_output([*lbd, "export"]).splitlines()]
+
+
+def generated(first: int, end: int) -> str:
+    path = WORK / f"generated-{first}-{end}.jsonl"
+    if not path.exists():
+        with path.with_suffix(".part").open("w") as out:
+            subprocess.run([BINARIES / "scale", "papers", str(first), str(end)], stdout=out, check=True)
+        path.with_suffix(".part").rename(path)
+    return str(path)

@@ -1,0 +1,77 @@
+//! The Rust half of `peers/scale.py`.
+//!
+//! `scale papers FIRST END` prints generated papers as JSON lines, and `scale concepts` some concepts to ask about.
+//! `scale ask CORPUS A C…` puts each question through the library, once for each pair, and prints the seconds as JSON.
+
+mod corpus;
+mod language;
+
+use std::io::{BufWriter, Write};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use lbd::{
+    ConnectParams, DiscoverParams, Literature, MapParams, Models, ReviewParams, Scorer, Silent, StoryParams,
+};
+
+use self::corpus::{Corpus, concept};
+use self::language::Language;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Fields and ranks. The first is the commonest concept of the largest field.
+const ASKED: [[u64; 2]; 6] = [[1, 0], [6, 3], [3, 8], [12, 0], [2, 20], [20, 2]];
+
+fn print_papers(first: usize, end: usize) -> Result<()> {
+    let (mut corpus, mut out) = (Corpus::new(), BufWriter::new(std::io::stdout().lock()));
+    for number in 0..end {
+        let field = corpus.advance();
+        if number >= first {
+            writeln!(out, "{}", corpus.paper(field))?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn ask(corpus: &str, concepts: &[&str]) -> Result<()> {
+    let (literature, models) = (Literature::open(corpus)?, Models::new(lbd::nn::Hub::from_env(), None));
+    let review = |a: &str| {
+        let map = literature.map(a, &MapParams::default())?;
+        let scorer = models.scorer(&literature, &map, &Silent).0;
+        literature.review_map(&map, &ReviewParams { papers: ReviewParams::PAPERS, scorer })
+    };
+    type Question<'a> = &'a dyn Fn(&str, &str) -> lbd::Result<()>;
+    let questions: [(&str, Question<'_>); 7] = [
+        ("info", &|_, _| literature.info().map(drop)),
+        ("search", &|a, c| literature.search(&format!("effects of {a} on {c} in patients"), 10).map(drop)),
+        ("discover", &|a, _| literature.discover(a, &DiscoverParams::default()).map(drop)),
+        ("score", &|a, c| literature.score(&[[a, c]], Scorer::Default).map(drop)),
+        ("story", &|a, c| literature.story(&[a], &[c], &StoryParams::default()).map(drop)),
+        ("connect", &|a, c| literature.connect(a, c, &ConnectParams::default()).map(drop)),
+        ("review", &|a, _| review(a).map(drop)),
+    ];
+    for (name, question) in questions {
+        let time = |&[a, c]: &[&str; 2]| {
+            let start = Instant::now();
+            question(a, c).map(|()| start.elapsed().as_secs_f64())
+        };
+        let seconds = concepts.array_windows().map(time).collect::<lbd::Result<Vec<_>>>()?;
+        println!("{}", serde_json::json!([name, seconds]));
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["papers", first, end] => print_papers(first.parse()?, end.parse()?),
+        ["concepts"] => {
+            let language = Language::new();
+            ASKED.iter().for_each(|&[field, rank]| println!("{}", language.name(concept(field, rank))));
+            Ok(())
+        }
+        ["ask", corpus, ref concepts @ ..] => ask(corpus, concepts),
+        _ => bail!("usage: scale papers FIRST END | concepts | ask CORPUS CONCEPT…"),
+    }
+}
