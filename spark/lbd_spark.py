@@ -44,7 +44,7 @@ def annotate(spark: SparkSession, command: list[str], source: str, out: str, par
 
 def score(spark: SparkSession, command: list[str], source: str, out: str, partitions: int) -> None:
     def scored(part: Iterable[tuple[Row, int]]) -> Iterator[Scored]:
-        rows = list(part)
+        rows = [(row, number) for row, number in part if any(name and name.strip() for name in row)]
         for answer in through(command, (json.dumps({"a": row[0], "c": row[1]}) for row, _ in rows)):
             for (_, number), pair in zip(rows, json.loads(answer)["pairs"], strict=True):
                 yield number, pair["a"], pair["c"], pair["score"], pair["direct"]
@@ -54,7 +54,7 @@ def score(spark: SparkSession, command: list[str], source: str, out: str, partit
     table = spark.read.parquet(source) if is_parquet else csv(source)
     pairs = table.selectExpr("string(a)", "string(c)").rdd.zipWithIndex()
     # Some scorers train vectors on first need. Done here, that is done once, and all tasks use the same.
-    list(scored(pairs.take(1)))
+    list(scored(pairs.take(100)))
     columns = "row long, a string, c string, score double, direct long"
     scores = spark.createDataFrame(pairs.repartition(partitions).mapPartitions(scored), columns)
     scores.write.parquet(out)

@@ -35,6 +35,12 @@ impl Subject {
     }
 }
 
+/// Rates how likely two subjects are to be linked.
+pub trait LinkScorer: Sync {
+    /// Higher is likelier. `None` where it has nothing to go on.
+    fn score(&self, graph: &Cooccurrence, a: &Subject, c: &Subject) -> Option<f32>;
+}
+
 impl Cooccurrence {
     /// `rows` holds each paper's concepts, sorted and distinct. `quality` rates every concept from 0 to
     /// 1 as a finding; one with 0 is never a bridge.

@@ -16,7 +16,7 @@ pub use bibliography::Bibliography;
 pub use bridge::{Bridge, pooled_score};
 pub use citations::CitationGraph;
 pub use communities::WeightedGraph;
-pub use graph::{Cooccurrence, Subject};
+pub use graph::{Cooccurrence, LinkScorer, Subject};
 pub use history::{History, Trial};
 pub use lbd_core as core;
 pub use network::{Layer, Network, Node};

@@ -18,6 +18,8 @@ mod significance;
 mod steps;
 mod successors;
 mod teller;
+mod telling;
+mod threshold;
 
 pub use clusters::Clusters;
 pub use cohesion::{Cohesion, Storyline};
@@ -34,7 +36,8 @@ pub use preparation::{is_review, stem_of, words};
 pub use search::{Chain, Rules, Search};
 pub use significance::Significance;
 pub use successors::{Neighbour, Successors};
-pub use teller::{Story, StoryParams, Storyteller, Telling};
+pub use teller::Storyteller;
+pub use telling::{Story, StoryParams, Telling};
 
 /// Why no search was made.
 #[derive(Debug, thiserror::Error)]

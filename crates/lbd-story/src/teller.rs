@@ -7,13 +7,12 @@ use rayon::prelude::*;
 
 use crate::region::{Region, Within};
 use crate::search::Detour;
+use crate::threshold::{LOOSEST, strictest};
 use crate::{
-    Chain, Dispersion, Error, InvertedIndex, Result, Rules, Search, Significance, StoryFilter, Successors,
-    Verdict,
+    Chain, Dispersion, Error, InvertedIndex, Result, Rules, Search, Significance, Story, StoryFilter,
+    StoryParams, Successors, Telling, Verdict,
 };
 
-/// The thresholds that are tried when none is given.
-const THETAS: [f32; 9] = [0.86, 0.88, 0.89, 0.9, 0.91, 0.92, 0.93, 0.95, 0.97];
 /// A story of more documents is hard to follow.
 const READABLE: usize = 5;
 /// A threshold is workable once it gives one readable story for this many pairs, which leaves some to choose from.
@@ -26,72 +25,6 @@ const SEARCHES_PER_PAIR: usize = 40;
 
 /// With many pairs, each threshold is first tried on about this many.
 const PILOT: usize = 150;
-
-/// The settings of [`Storyteller::tell`].
-#[derive(Clone, Copy, Debug)]
-pub struct StoryParams {
-    /// [θ](Rules::theta). With `None` it is the strictest, from 0.86 to 0.97, that gives stories of at most five documents.
-    pub theta: Option<f32>,
-    /// [k](Rules::clique).
-    pub clique: usize,
-    /// [b](Rules::branching).
-    pub branching: Option<usize>,
-    /// The greatest p-value and q-value of a story that is kept. With `None`, all are kept.
-    pub significance: Option<f64>,
-    /// The most documents that are searched in full. With more, and the index's own successors, stories keep to a region.
-    pub largest_searched: usize,
-    /// About how many documents that region has. They are the nearest to the stories' ends.
-    pub region: usize,
-    /// How many stories to give.
-    pub top: usize,
-    /// The seed of the draws.
-    pub seed: u64,
-}
-
-impl Default for StoryParams {
-    fn default() -> Self {
-        Self {
-            theta: None,
-            clique: 2,
-            branching: None,
-            significance: None,
-            largest_searched: 50_000,
-            region: 8000,
-            top: 3,
-            seed: 0,
-        }
-    }
-}
-
-/// A chain that passed every stage.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Story {
-    /// Its documents and cliques.
-    pub chain: Chain,
-    /// The [p-value](Significance) of each step's junction.
-    pub junctions: Vec<f64>,
-    /// Their product.
-    pub p_value: f64,
-    /// Its q-value among all the chains found, by Benjamini and Hochberg.
-    pub q_value: f64,
-    /// Its shortcuts.
-    pub dispersion: Dispersion,
-}
-
-/// The answer to [`Storyteller::tell`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Telling {
-    /// The threshold that was used.
-    pub theta: f32,
-    /// How many documents the search could use.
-    pub searched: usize,
-    /// The best stories that are distinct: under half of a story's documents are in better ones.
-    pub stories: Vec<Story>,
-    /// Each stage's name, and how many chains were left after it. The first is "search".
-    pub stages: Vec<(String, usize)>,
-}
 
 /// Finds stories between pairs of documents.
 ///
@@ -194,7 +127,11 @@ impl<'a> Storyteller<'a> {
                 _ => self.tell_at(&round, pairs, 1, params),
             }
         })?;
-        if best.stories.is_empty() { strictest(1, |theta| tell(theta, &pilot)) } else { Ok(best) }
+        if !best.stories.is_empty() {
+            return Ok(best);
+        }
+        let long = strictest(1, |theta| tell(theta, &pilot))?;
+        Ok(tell(if long.stories.is_empty() { LOOSEST } else { long.theta }, pairs)?.1)
     }
 
     fn round(&self, theta: f32, ceiling: f64, params: &StoryParams) -> Result<Round<'_>> {
@@ -301,22 +238,6 @@ impl<'a> Storyteller<'a> {
         }
         found
     }
-}
-
-/// The telling at the first threshold that has `wanted` readable stories, or else the one that came nearest.
-fn strictest(wanted: usize, tell_at: impl Fn(f32) -> Result<(usize, Telling)>) -> Result<Telling> {
-    let (mut readable, mut best) = tell_at(THETAS[0])?;
-    let reach = |telling: &Telling| telling.stages.iter().filter(|(_, left)| *left > 0).count();
-    for &theta in &THETAS[1..] {
-        if readable >= wanted {
-            break;
-        }
-        let (more, next) = tell_at(theta)?;
-        if more > readable || (best.stories.is_empty() && reach(&next) >= reach(&best)) {
-            (readable, best) = (more, next);
-        }
-    }
-    Ok(best)
 }
 
 /// Accepts a story if under half of its documents are in those accepted before. An end that all pairs share does not count.

@@ -149,3 +149,18 @@ fn in_a_large_corpus_stories_keep_to_the_documents_nearest_their_ends() {
     assert!(paths(&whole).len() == 2 && paths(&wide) == paths(&whole));
     assert!(narrow.searched < 5 && paths(&narrow).len() < 2);
 }
+
+#[test]
+fn among_many_pairs_the_one_that_has_a_story_is_found_wherever_it_stands() {
+    let lone = (0..400).map(|number| format!("w{number}"));
+    let index =
+        InvertedIndex::new(Documents::of_texts(lone.chain(["cod", "oak", "cod oak"].map(String::from))));
+    for at in [0, 1] {
+        let mut pairs = Vec::from_iter((1..400).map(|to| [0, to]));
+        pairs.insert(at, [400, 401]);
+        assert_eq!(
+            paths(&Storyteller::new(&index).tell(&pairs, &StoryParams::default()).unwrap()),
+            [[400, 402, 401]]
+        );
+    }
+}

@@ -20,7 +20,7 @@ pub enum Error {
     /// A model cannot be found or loaded.
     #[cfg(feature = "neural")]
     #[error(transparent)]
-    Model(#[from] lbd_nn::Error),
+    Model(Box<lbd_nn::Error>),
     /// An extractor failed.
     #[error(transparent)]
     Extraction(lbd_ie::Error),
@@ -199,6 +199,13 @@ impl From<lbd_gen::Error> for Error {
             lbd_gen::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
             error => Self::Generation(Box::new(error)),
         }
+    }
+}
+
+#[cfg(feature = "neural")]
+impl From<lbd_nn::Error> for Error {
+    fn from(error: lbd_nn::Error) -> Self {
+        Self::Model(Box::new(error))
     }
 }
 

@@ -281,3 +281,19 @@ fn a_word_that_no_paper_has_is_not_found_by_its_stem() {
     let literature = Literature::from_papers(["Gout in humans", "Human gout"].map(Paper::titled)).unwrap();
     assert!(literature.subject("human").is_ok() && literature.subject("humanism").is_err());
 }
+
+#[test]
+fn a_scorer_of_ones_own_gets_the_subjects_that_the_names_mean() {
+    use lbd::kg::{Cooccurrence, LinkScorer, Subject};
+
+    struct SharedPapers;
+    impl LinkScorer for SharedPapers {
+        fn score(&self, _: &Cooccurrence, a: &Subject, c: &Subject) -> Option<f32> {
+            Some(a.papers.intersection_len(&c.papers) as f32)
+        }
+    }
+    let papers = ["Cod and eels", "Eels and cod again", "Cod alone"].map(Paper::titled);
+    let pairs = [["COD", "eel"], ["cod", "unheard"]];
+    let scores = Literature::from_papers(papers).unwrap().score_with(&pairs, &SharedPapers).unwrap();
+    assert_eq!(scores, [Some(2.0), None]);
+}

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use lbd::corpus::formats::input::Encoding;
 
+use super::papers::Reading;
+
 #[derive(clap::Args)]
 pub struct Extract {
     /// Any id of each paper, or - for papers or plain text on standard input
@@ -41,9 +43,8 @@ pub struct Annotate {
     /// The model for the vectors, as in `search --model` [default: the models' encoder]
     #[arg(long, conflicts_with = "no_vectors", value_name = "NAME")]
     pub embedder: Option<String>,
-    /// The encoding of files that are not UTF-8 and have no byte-order mark
-    #[arg(long)]
-    pub encoding: Option<Encoding>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(clap::Args)]

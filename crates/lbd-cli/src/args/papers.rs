@@ -14,12 +14,8 @@ pub struct Add {
     /// Label these papers, for use with --within
     #[arg(long)]
     pub tag: Vec<String>,
-    /// The encoding of files that are not UTF-8 and have no byte-order mark, such as windows-1252
-    #[arg(long)]
-    pub encoding: Option<Encoding>,
-    /// Which end of a date such as 03-04-05 is the year
-    #[arg(long, value_enum)]
-    pub dates: Option<Dates>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// Let these records correct the papers that are already there
     #[arg(long)]
     pub replace: bool,
@@ -33,12 +29,28 @@ pub struct Add {
 
 impl Add {
     pub fn read_options(&self) -> ReadOptions {
+        let attach = self.attach_to.clone().map(Attach::To).or(self.attach.then_some(Attach::ByName));
+        ReadOptions { attach, ..self.reading.options() }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The encoding of files that are not UTF-8 and have no byte-order mark, such as windows-1252
+    #[arg(long)]
+    pub encoding: Option<Encoding>,
+    /// Which end of a date such as 03-04-05 is the year
+    #[arg(long, value_enum)]
+    pub dates: Option<Dates>,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
         let date_order = self.dates.map(|dates| match dates {
             Dates::YearFirst => DateOrder::YearFirst,
             Dates::YearLast => DateOrder::YearLast,
         });
-        let attach = self.attach_to.clone().map(Attach::To).or(self.attach.then_some(Attach::ByName));
-        ReadOptions { encoding: self.encoding, date_order, attach }
+        ReadOptions { encoding: self.encoding, date_order, attach: None }
     }
 }
 

@@ -46,3 +46,30 @@ fn a_first_add_that_fails_leaves_no_folder_behind() {
     desk.error(&["add", "many.jsonl", "bad.xml"]);
     assert!(!desk.path("corpus.lbd").exists());
 }
+
+#[test]
+fn a_revision_from_pubmed_still_replaces_its_paper() {
+    let desk = with_papers();
+    let xml = |title: &str| {
+        format!(
+            "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>7</PMID><Article><ArticleTitle>{title}\
+        </ArticleTitle></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"
+        )
+    };
+    desk.add(&xml("cold hands"));
+    desk.write("update.xml", xml("fish oil"));
+    desk.add(&desk.text(&[&VECTORS[..], &["update.xml"]].concat()));
+    assert_eq!(desk.json(&["show", "7"])["title"], "fish oil");
+}
+
+#[test]
+fn files_whose_ids_clash_are_refused_and_earlier_work_passes_through() {
+    let desk = with_papers();
+    desk.write("other.csv", "id,title\nb,oil\n");
+    assert!(desk.error(&[&VECTORS[..], &["papers.jsonl", "other.csv"]].concat()).contains("two files"));
+
+    let lines = std::fs::read_to_string(desk.path("annotated.jsonl")).unwrap();
+    assert_eq!(desk.text(&[&VECTORS[..], &["annotated.jsonl"]].concat()), lines);
+    desk.write("earlier.jsonl", lines.replace("\"model\":\"", "\"model\":\"earlier "));
+    assert_eq!(desk.text(&[&VECTORS[..], &["earlier.jsonl"]].concat()).matches("\"model\"").count(), 4);
+}

@@ -64,3 +64,24 @@ fn a_file_that_is_cut_short_adds_nothing() {
     assert!(desk.error(&["add", "cut.parquet", "--corpus", "new"]).contains("bad Parquet"));
     assert!(!desk.path("new").exists());
 }
+
+#[test]
+fn a_partitioned_table_gets_its_columns_from_its_folders() {
+    let desk = Desk::new();
+    desk.add("title\nCod\n");
+    save(&desk, "table/year=1979/venue=The%20Sea/part.parquet", &["export", "--parquet"]);
+    desk.text(&["add", "table", "--corpus", "new"]);
+    let paper = desk.json(&["export", "--corpus", "new"]);
+    assert_eq!((&paper["year"], &paper["venue"]), (&json!(1979), &json!("The Sea")));
+}
+
+#[test]
+fn pairs_in_json_may_have_gaps_and_floats_but_need_both_fields() {
+    let desk = Desk::with_sample();
+    desk.write("pairs.json", r#"[{"A": "migraine", "C": 7157.0}, {}, {"A": "migraine", "C": null}]"#);
+    assert_eq!(column(&desk.json(&["score", "pairs.json"])["pairs"], "c"), ["7157", ""]);
+    for (json, cause) in [(r#"{"a": "x"}"#, "a and c"), (r#"{"a": "x", "c": ["y", "z"]}"#, "one name")] {
+        desk.write("bad.json", json);
+        assert!(desk.error(&["score", "bad.json"]).contains(cause));
+    }
+}

@@ -33,6 +33,7 @@ mod selection;
 mod table;
 mod tagged;
 mod text_reader;
+mod unpack;
 mod workbook;
 pub mod xml;
 

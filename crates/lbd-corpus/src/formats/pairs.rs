@@ -1,19 +1,22 @@
 //! A table of pairs of names.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::input::{Document, Encoding, Input};
+use super::input::{Document, Encoding, Input, TextReader};
+use super::json::is_json;
 use super::json::node::Node;
 use super::rows::{Header, Rows, column_key};
+use super::text_reader::problem_of;
 use crate::{Error, Problem, Result};
 
 const COLUMNS: [[&str; 2]; 3] = [["a", "c"], ["subjectname", "objectname"], ["subject", "object"]];
 /// SemMedDB's predications have no header. Each name follows its CUI.
 const SEMMEDDB_NAMES: [usize; 2] = [5, 9];
 
-/// The pairs in a table with the columns `a` and `c`, in JSON lines with those keys, or in SemMedDB's table of predications, in order.
+/// The pairs in a table with the columns `a` and `c`, in JSON objects with those keys, or in SemMedDB's table of predications, in order.
 /// Negated predications are left out.
 pub fn read_pairs(path: &Path, encoding: Option<Encoding>) -> Result<Vec<[String; 2]>> {
     let mut pairs = Vec::new();
@@ -34,25 +37,35 @@ fn is_predication(cells: &[String]) -> bool {
     cells.len() > 11 && SEMMEDDB_NAMES.iter().all(|&name| is_id(&cells[name - 1]))
 }
 
-/// One of the two may be null, or left out.
-fn pair_of_json(line: &str) -> Result<[String; 2], Problem> {
-    let object: Value = serde_json::from_str(line).map_err(|error| Problem::syntax("JSON", error))?;
-    let named = |name| {
-        Some(Node(&object).entries().find(|(key, _)| column_key(key) == name)?.1.text().trim().to_owned())
+/// JSON lines, or an array. A null stands for an empty cell, and so does a field that another object has.
+fn read_json(text: &mut TextReader<'_>) -> Result<Vec<[String; 2]>, Problem> {
+    let (bad, mut rows) = (|reason| Problem::syntax("JSON", reason), Vec::new());
+    let all = std::io::read_to_string(text).map_err(|error| problem_of(&error))?;
+    for value in serde_json::Deserializer::from_str(&all).into_iter() {
+        match value.map_err(|error| bad(error.to_string()))? {
+            Value::Array(values) => rows.extend(values),
+            value => rows.push(value),
+        }
+    }
+    let names = BTreeSet::from_iter(rows.iter().flat_map(|row| Node(row).entries()).map(|(name, _)| name));
+    let names = Vec::from_iter(names.into_iter().map(String::from));
+    let columns =
+        named_columns(&names).ok_or(Problem::Unrecognised("pairs need the fields a and c".into()))?;
+    let cell = |row: &Value, name: &str| match &row[name] {
+        Value::Array(_) | Value::Object(_) => {
+            Err(bad(format!("{name:?} must hold one name, with one object for each pair")))
+        }
+        value => Ok(Node(value).text().trim().to_owned()),
     };
-    let pair = COLUMNS.into_iter().map(|names| names.map(named)).find(|pair| *pair != [None, None]);
-    let pair = pair.ok_or_else(|| Problem::Unrecognised("a pair needs the fields a and c".into()))?;
-    Ok(pair.map(Option::unwrap_or_default))
+    let pairs = rows.iter().map(|row| Ok([cell(row, &names[columns[0]])?, cell(row, &names[columns[1]])?]));
+    pairs.filter(|pair| !pair.as_ref().is_ok_and(|[a, c]| a.is_empty() && c.is_empty())).collect()
 }
 
 fn read_document(Document { mut text, .. }: Document<'_>, pairs: &mut Vec<[String; 2]>) -> Result<()> {
     let file = text.name().to_owned();
     let unreadable = |line, problem| Error::Unreadable { file: file.clone(), line, problem };
-    if text.head().trim_start().starts_with('{') {
-        while let Some((number, line)) = text.next_line()? {
-            let pair = (!line.trim().is_empty()).then(|| pair_of_json(&line)).transpose();
-            pairs.extend(pair.map_err(|problem| unreadable(Some(number), problem))?);
-        }
+    if is_json(text.head()) {
+        pairs.extend(read_json(&mut text).map_err(|problem| unreadable(None, problem))?);
         return Ok(());
     }
     let Some(header) = Header::find(text.head(), |cells| {

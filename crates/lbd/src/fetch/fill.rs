@@ -156,6 +156,9 @@ impl Fetcher<'_> {
         })?;
         let mut missing: Vec<(String, u32)> =
             counts.into_iter().filter(|(name, _)| snapshot.find(name).is_empty()).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
         missing.sort_by_key(|(_, count)| Reverse(*count));
         (self.listener)(Event::Counted {
             service: "The list of cited works",

@@ -4,6 +4,7 @@ pub(crate) mod forecast;
 mod scorer;
 
 use lbd_core::{ConceptId, Stage};
+use lbd_kg::LinkScorer;
 use lbd_topic::Metrics;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -74,7 +75,11 @@ impl Literature {
                 .map_or(0, |[a, c]| a.subject.papers.intersection_len(&c.subject.papers) as u32),
         };
         let pairs: Vec<ScoredPair> = resolved.pairs.iter().zip(scores).map(scored).collect();
-        let unknown = resolved.names.iter().zip(&resolved.subjects).filter(|(_, subject)| subject.is_none());
+        let unknown = resolved
+            .names
+            .iter()
+            .zip(&resolved.subjects)
+            .filter(|(name, subject)| subject.is_none() && !name.is_empty());
         let unknown: Vec<String> = unknown.map(|(name, _)| name.to_string()).collect();
         let is_known = |pair: &[usize; 2]| pair.iter().all(|&name| resolved.subjects[name].is_some());
         let unscored = resolved
@@ -93,6 +98,19 @@ impl Literature {
             self.retraction_note()?,
         ];
         Ok(Scores { scorer, pairs, notes: notes.into_iter().flatten().collect(), corpus: self.extent()? })
+    }
+
+    /// Scores each pair by the caller's own `scorer`. A pair with an unknown name, or with one subject twice, has no score.
+    pub fn score_with(
+        &self,
+        pairs: &[[impl AsRef<str>; 2]],
+        scorer: &dyn LinkScorer,
+    ) -> Result<Vec<Option<f32>>> {
+        let (resolved, graph) = (self.resolve_pairs(pairs)?, &self.links()?.graph);
+        let score = |&pair: &[usize; 2]| {
+            resolved.ends(pair).and_then(|[a, c]| scorer.score(graph, &a.subject, &c.subject))
+        };
+        Ok(resolved.pairs.par_iter().map(score).collect())
     }
 
     pub(crate) fn resolve_pairs<'a>(&self, pairs: &'a [[impl AsRef<str>; 2]]) -> Result<Pairs<'a>> {

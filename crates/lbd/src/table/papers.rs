@@ -168,7 +168,7 @@ impl Tabulate for Ideas {
     const COLUMNS: &[Column] = &[
         Text("idea"),
         Text("concept"),
-        Truth("copied"),
+        Real("copied"),
         Text("sources"),
         Text("source_sentence"),
         Text("nearest_id"),

@@ -6,7 +6,7 @@ mod precision;
 use lbd_core::fingerprint;
 use lbd_corpus::Paper;
 use lbd_eval::{Panel, Roc, roc_svg};
-use lbd_ie::Vocabulary;
+
 use lbd_kg::Trial;
 use serde::Serialize;
 
@@ -205,18 +205,10 @@ impl Literature {
             let papers = papers
                 .into_iter()
                 .map(|paper| if params.text == TextUse::Full { with_full_text(paper) } else { paper });
-            let stored = self
-                .snapshot
-                .attachments()
-                .iter()
-                .map(|file| file.decode(Vocabulary::FORMAT))
-                .collect::<Result<Vec<_>, _>>()?;
+
             varied = Self::from_papers(papers)?.with_progress(self.progress.clone()).with_seed(self.seed);
             varied.includes_retracted = self.includes_retracted;
-            varied = stored
-                .into_iter()
-                .chain(self.vocabularies.iter().cloned())
-                .fold(varied, Self::with_vocabulary);
+            varied = self.vocabularies()?.into_iter().fold(varied, Self::with_vocabulary);
         }
         Ok(if params.text == TextUse::FullForVectors { varied.with_full_text_vectors() } else { varied })
     }

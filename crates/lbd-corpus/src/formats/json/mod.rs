@@ -95,7 +95,12 @@ fn emit(value: Value, line: u64, out: &mut Emitter<'_, '_>) -> Result<()> {
             Some(key) => emit(object.remove(*key).unwrap_or_default(), line, out),
             None => {
                 let computed = object.remove("computed").filter(Value::is_array);
-                out.paper(line, paper(Value::Object(object), out.draft()))?;
+                let is_pubmeds =
+                    object.remove("pubmed_record") == Some(true.into()) && object.contains_key("pmid");
+                let wrap = if is_pubmeds { Record::Revision } else { Record::Paper };
+                let paper = paper(Value::Object(object), out.draft());
+                let computed = computed.filter(|_| paper.as_ref().is_ok_and(Paper::has_text));
+                out.record(line, paper, wrap)?;
                 computed.into_iter().try_for_each(|json| (out.sink)(Record::Computed(json.to_string())))
             }
         },

@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::node::Node;
 use crate::formats::columns::column;
 use crate::formats::draft::{Draft, Slot};
 use crate::{Paper, Problem};
@@ -65,7 +66,7 @@ fn item_text(value: &Value) -> Option<String> {
     match value {
         Value::Null => Some(String::new()),
         Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        Value::Number(_) | Value::Bool(_) => Some(Node(value).text()),
         Value::Object(object) => {
             ["name", "text", "pmid", "doi", "id", "title"].iter().find_map(|key| item_text(object.get(*key)?))
         }

@@ -24,7 +24,11 @@ impl<'a> Node<'a> {
     pub fn text(self) -> String {
         match self.single() {
             Value::String(text) => text.clone(),
-            value @ (Value::Number(_) | Value::Bool(_)) => value.to_string(),
+            // A column of whole numbers with a gap becomes one of floats in pandas.
+            Value::Number(number) => {
+                number.as_f64().filter(|_| number.is_f64()).map_or(number.to_string(), |it| it.to_string())
+            }
+            value @ Value::Bool(_) => value.to_string(),
             _ => String::new(),
         }
     }

@@ -64,12 +64,10 @@ pub fn write_table<E: From<Error>>(
         Column::Real(_) => DataType::Float64,
         Column::Truth(_) => DataType::Boolean,
     };
-    // Arrow reads a number from its text.
+    // Arrow reads a number from its text, and refuses any other text where a number or a truth value belongs.
     let value = |(column, cell): (&Column, String)| {
-        (
-            column.name().into(),
-            if let Column::Truth(_) = column { (cell == "true").into() } else { cell.into() },
-        )
+        let truth = cell.parse::<bool>().ok().filter(|_| matches!(column, Column::Truth(_)));
+        (column.name().into(), truth.map_or(cell.into(), Value::Bool))
     };
     let row = |cells: Vec<String>| {
         columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()).map(value).collect()
