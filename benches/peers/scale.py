@@ -85,8 +85,8 @@ def time_commands(corpus: Path, concepts: list[str]) -> None:
 
 
 def time_library(corpus: Path, concepts: list[str]) -> None:
-    for line in subprocess.check_output([BINARIES / "scale", "ask", corpus, *concepts]).splitlines():
-        name, seconds = json.loads(line)
+    for name in ["info", "search", "discover", "score", "story", "connect", "review"]:
+        seconds = json.loads(subprocess.check_output([BINARIES / "scale", "ask", corpus, name, *concepts]))
         print(f"library {name}: {spread(seconds)}")
 
 

@@ -1,7 +1,7 @@
 //! The Rust half of `peers/scale.py`.
 //!
 //! `scale papers FIRST END` prints generated papers as JSON lines, and `scale concepts` some concepts to ask about.
-//! `scale ask CORPUS A C…` puts each question through the library, once for each pair, and prints the seconds as JSON.
+//! `scale ask CORPUS QUESTION A C…` puts a question through the library, once for each pair, and prints the seconds as JSON.
 
 mod corpus;
 mod language;
@@ -34,31 +34,28 @@ fn print_papers(first: usize, end: usize) -> Result<()> {
     Ok(out.flush()?)
 }
 
-fn ask(corpus: &str, concepts: &[&str]) -> Result<()> {
+fn ask(corpus: &str, question: &str, concepts: &[&str]) -> Result<()> {
     let (literature, models) = (Literature::open(corpus)?, Models::new(lbd::nn::Hub::from_env(), None));
     let review = |a: &str| {
         let map = literature.map(a, &MapParams::default())?;
         let scorer = models.scorer(&literature, &map, &Silent).0;
         literature.review_map(&map, &ReviewParams { papers: ReviewParams::PAPERS, scorer })
     };
-    type Question<'a> = &'a dyn Fn(&str, &str) -> lbd::Result<()>;
-    let questions: [(&str, Question<'_>); 7] = [
-        ("info", &|_, _| literature.info().map(drop)),
-        ("search", &|a, c| literature.search(&format!("effects of {a} on {c} in patients"), 10).map(drop)),
-        ("discover", &|a, _| literature.discover(a, &DiscoverParams::default()).map(drop)),
-        ("score", &|a, c| literature.score(&[[a, c]], Scorer::Default).map(drop)),
-        ("story", &|a, c| literature.story(&[a], &[c], &StoryParams::default()).map(drop)),
-        ("connect", &|a, c| literature.connect(a, c, &ConnectParams::default()).map(drop)),
-        ("review", &|a, _| review(a).map(drop)),
-    ];
-    for (name, question) in questions {
-        let time = |&[a, c]: &[&str; 2]| {
-            let start = Instant::now();
-            question(a, c).map(|()| start.elapsed().as_secs_f64())
-        };
-        let seconds = concepts.array_windows().map(time).collect::<lbd::Result<Vec<_>>>()?;
-        println!("{}", serde_json::json!([name, seconds]));
-    }
+    let time = |&[a, c]: &[&str; 2]| {
+        let start = Instant::now();
+        match question {
+            "info" => _ = literature.info()?,
+            "search" => _ = literature.search(&format!("effects of {a} on {c} in patients"), 10)?,
+            "discover" => _ = literature.discover(a, &DiscoverParams::default())?,
+            "score" => _ = literature.score(&[[a, c]], Scorer::Default)?,
+            "story" => _ = literature.story(&[a], &[c], &StoryParams::default())?,
+            "connect" => _ = literature.connect(a, c, &ConnectParams::default())?,
+            "review" => _ = review(a)?,
+            _ => bail!("{question} is no question"),
+        }
+        Ok(start.elapsed().as_secs_f64())
+    };
+    println!("{}", serde_json::json!(concepts.array_windows().map(time).collect::<Result<Vec<_>>>()?));
     Ok(())
 }
 
@@ -71,7 +68,7 @@ fn main() -> Result<()> {
             ASKED.iter().for_each(|&[field, rank]| println!("{}", language.name(concept(field, rank))));
             Ok(())
         }
-        ["ask", corpus, ref concepts @ ..] => ask(corpus, concepts),
-        _ => bail!("usage: scale papers FIRST END | concepts | ask CORPUS CONCEPT…"),
+        ["ask", corpus, question, ref concepts @ ..] => ask(corpus, question, concepts),
+        _ => bail!("usage: scale papers FIRST END | concepts | ask CORPUS QUESTION CONCEPT…"),
     }
 }

@@ -23,7 +23,7 @@ const CLOSENESS: f32 = 2.0;
 const SEARCHES: usize = 600;
 const SEARCHES_PER_PAIR: usize = 40;
 
-/// With many pairs, each threshold is first tried on about this many.
+/// With many pairs, the threshold is chosen on about this many.
 const PILOT: usize = 150;
 
 /// Finds stories between pairs of documents.
@@ -109,26 +109,24 @@ impl<'a> Storyteller<'a> {
 
     fn tell_at_best(&self, pairs: &[[u32; 2]], params: &StoryParams) -> Result<Telling> {
         let searches = (SEARCHES / pairs.len().max(1)).clamp(1, SEARCHES_PER_PAIR);
-        let wanted = pairs.len().div_ceil(PAIRS_PER_READABLE);
+        let wanted = |pairs: &[[u32; 2]]| pairs.len().div_ceil(PAIRS_PER_READABLE);
         let tell =
             |theta, pairs| self.tell_at(&self.round(theta, f64::INFINITY, params)?, pairs, searches, params);
         if let Some(theta) = params.theta {
             return Ok(tell(theta, pairs)?.1);
         }
         if searches > 1 {
-            return strictest(wanted, |theta| tell(theta, pairs));
+            return strictest(wanted(pairs), |theta| tell(theta, pairs));
         }
-        // Most of the cost of many pairs is in thresholds that give nothing, and in chains that are too long to read.
+        // With many pairs, a sample chooses the threshold. Chains that are too long to read would be most of the cost.
         let pilot = Vec::from_iter(pairs.iter().copied().step_by(pairs.len() / PILOT));
-        let best = strictest(wanted, |theta| {
-            let round = self.round(theta, (READABLE - 1) as f64 * f64::from(theta), params)?;
-            match self.tell_at(&round, &pilot, 1, params)? {
-                nothing @ (0, _) => Ok(nothing),
-                _ => self.tell_at(&round, pairs, 1, params),
-            }
-        })?;
+        let short = |theta: f32| self.round(theta, (READABLE - 1) as f64 * f64::from(theta), params);
+        let mut last = None;
+        let best =
+            strictest(wanted(&pilot), |theta| self.tell_at(last.insert(short(theta)?), &pilot, 1, params))?;
         if !best.stories.is_empty() {
-            return Ok(best);
+            let round = last.filter(|last| last.theta == best.theta).map_or_else(|| short(best.theta), Ok)?;
+            return Ok(self.tell_at(&round, pairs, 1, params)?.1);
         }
         let long = strictest(1, |theta| tell(theta, &pilot))?;
         Ok(tell(if long.stories.is_empty() { LOOSEST } else { long.theta }, pairs)?.1)

@@ -31,7 +31,7 @@ impl Default for StoryParams {
             branching: None,
             significance: None,
             largest_searched: 50_000,
-            region: 8000,
+            region: 5000,
             top: 3,
             seed: 0,
         }

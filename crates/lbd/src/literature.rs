@@ -165,6 +165,10 @@ impl Literature {
 
     pub(crate) fn number_of(&self, id: &str) -> Result<u32> {
         let places = &self.selection()?.places;
+        // Its own id is the usual name, and is found without a look into every batch.
+        if let Ok(number) = places.binary_search_by_key(&id, |&place| self.snapshot.id(place)) {
+            return Ok(number as u32);
+        }
         let number = |place| self.number_in(places, place);
         Ok(number(self.snapshot.find_one(id, |place| number(place).is_some())?).unwrap_or(0) as u32)
     }
