@@ -73,4 +73,6 @@ if __name__ == "__main__":
         (WORK / "index").mkdir()
         seconds, search = timed(build, WORK / "index")
         warm = [timed(search, f"effects {a} {c} patients")[0] for a, c in pairwise(concepts * 4)]
-        print(f"{build.__name__}: indexed in {seconds:.1f} s, searches in {1000 * statistics.median(warm):.1f} ms")
+        print(
+            f"{build.__name__}: indexed in {seconds:.1f} s, searches in {1000 * statistics.median(warm):.1f} ms"
+        )
