@@ -12,8 +12,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 
-from pyspark import Row
-from pyspark.sql import SparkSession
+from pyspark.sql import Row, SparkSession
 
 Scored = tuple[int, str, str, float | None, int]
 

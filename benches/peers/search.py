@@ -2,7 +2,8 @@
 
 Usage: python benches/peers/search.py FOLDER_OF_BINARIES DATA_FOLDER WORK_FOLDER
 
-Each starts from the file of JSON lines, stems, and ends with an index on disk. The peers index only titles and abstracts.
+Each starts from the file of JSON lines, stems, and ends with an index on disk.
+The peers index only titles and abstracts.
 """
 
 import json
@@ -73,6 +74,5 @@ if __name__ == "__main__":
         (WORK / "index").mkdir()
         seconds, search = timed(build, WORK / "index")
         warm = [timed(search, f"effects {a} {c} patients")[0] for a, c in pairwise(concepts * 4)]
-        print(
-            f"{build.__name__}: indexed in {seconds:.1f} s, searches in {1000 * statistics.median(warm):.1f} ms"
-        )
+        milliseconds = 1000 * statistics.median(warm)
+        print(f"{build.__name__}: indexed in {seconds:.1f} s, searches in {milliseconds:.1f} ms")

@@ -64,8 +64,10 @@ pub(super) fn items(texts: &Texts<'_>) -> Vec<Item> {
             )
         }));
     });
-    let chunks: Vec<_> = chunks.collect();
-    let mut items = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
+    let (mut chunks, mut length) = (chunks.collect::<Vec<_>>(), 0);
+    // Positions have 32 bits. What fits, from some 35 million abstracts, is sample enough.
+    chunks.retain(|chunk| u32::try_from(length + chunk.len()).inspect(|_| length += chunk.len()).is_ok());
+    let mut items = Vec::with_capacity(length);
     items.extend(chunks.into_iter().flatten());
     items
 }

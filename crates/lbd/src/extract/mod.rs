@@ -123,7 +123,7 @@ impl Literature {
             chunks[work / CHUNK_PAPERS].push(*number);
             work += if is_whole(number) { CHUNK_PAPERS / CHUNK_WHOLE_PAPERS } else { 1 };
         }
-        let mut is_to_be_chosen = ids.is_none() || Source::find(self).is_none();
+        let mut is_to_be_chosen = ids.is_none() || !self.folder().is_some_and(Source::is_chosen);
         let (concepts, _) = (&self.links()?.concepts, self.markers()?);
         let mut tagger = Reader::new(self, ABSTRACTS, &*extractors.tagger);
         let mut whole =
