@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::region::{Region, Within};
 use crate::search::Detour;
-use crate::threshold::{LOOSEST, strictest};
+use crate::threshold::strictest;
 use crate::{
     Chain, Dispersion, Error, InvertedIndex, Result, Rules, Search, Significance, Story, StoryFilter,
     StoryParams, Successors, Telling, Verdict,
@@ -128,8 +128,7 @@ impl<'a> Storyteller<'a> {
             let round = last.filter(|last| last.theta == best.theta).map_or_else(|| short(best.theta), Ok)?;
             return Ok(self.tell_at(&round, pairs, 1, params)?.1);
         }
-        let long = strictest(1, |theta| tell(theta, &pilot))?;
-        Ok(tell(if long.stories.is_empty() { LOOSEST } else { long.theta }, pairs)?.1)
+        Ok(tell(strictest(1, |theta| tell(theta, &pilot))?.theta, pairs)?.1)
     }
 
     fn round(&self, theta: f32, ceiling: f64, params: &StoryParams) -> Result<Round<'_>> {

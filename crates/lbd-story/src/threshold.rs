@@ -3,8 +3,7 @@
 use crate::{Result, Telling};
 
 /// The thresholds that are tried when none is given.
-const THETAS: [f32; 9] = [0.86, 0.88, 0.89, 0.9, 0.91, 0.92, 0.93, 0.95, LOOSEST];
-pub(crate) const LOOSEST: f32 = 0.97;
+const THETAS: [f32; 9] = [0.86, 0.88, 0.89, 0.9, 0.91, 0.92, 0.93, 0.95, 0.97];
 
 /// The telling at the first threshold that has `wanted` readable stories, or else the one that came nearest.
 pub(crate) fn strictest(
